@@ -2,6 +2,7 @@ package io.unionread.sql.dialect;
 
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -59,7 +60,7 @@ public final class Dialect {
                                 + ". CAST it to a wider type, such as LARGEINT or DOUBLE, or filter it out",
                         failure);
             case "Invalid Input" -> error(ErrorKind.EXECUTION, detail, failure);
-            case "INTERRUPT" -> error(ErrorKind.CANCELLED, "The query was cancelled", failure);
+            case "INTERRUPT" -> Cancellation.error();
             case "Out of Memory" ->
                 error(
                         ErrorKind.LIMIT_EXCEEDED,

@@ -1,6 +1,7 @@
 package io.unionread.sql.scan;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.unionread.planner.internal.Cancellation;
 import io.unionread.scanner.Batches;
 import java.io.IOException;
 import java.util.List;
@@ -60,7 +61,7 @@ final class BatchStream extends ArrowReader {
                 room.acquire();
             }
         } catch (InterruptedException e) {
-            throw Progress.cancellation();
+            throw Cancellation.error();
         }
     }
 

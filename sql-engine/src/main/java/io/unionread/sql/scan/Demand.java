@@ -10,5 +10,7 @@ import java.util.Map;
  * @param columns positions, ascending
  * @param filters DuckDB's table filters, by column position
  * @param scans how often DuckDB's plan scans the reference; 0 if the result does not depend on it
+ * @param foldedInParallel whether its rows go, with no pushed filter, into an aggregate that takes the branches of a
+ *     union at the same time
  */
-record Demand(List<Integer> columns, Map<Integer, JsonNode> filters, int scans) {}
+record Demand(List<Integer> columns, Map<Integer, JsonNode> filters, int scans, boolean foldedInParallel) {}

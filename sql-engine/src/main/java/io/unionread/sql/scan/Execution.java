@@ -2,6 +2,7 @@ package io.unionread.sql.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.unionread.planner.internal.Cancellation;
 import io.unionread.scanner.ScanOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -101,7 +102,7 @@ public final class Execution implements AutoCloseable {
         }
         DuckDBConnection opened = duckDb.connect(folders);
         connection = opened;
-        Inputs given = new Inputs(opened, allocator, executor, progress, profile);
+        Inputs given = new Inputs(opened, allocator, executor, progress);
         inputs = given;
         List<String> relations = new ArrayList<>();
         for (int i = 0; i < plan.sources().size(); i++) {
@@ -131,6 +132,7 @@ public final class Execution implements AutoCloseable {
                         requireNonNull(plan.scans().get(reference)),
                         plan.sources().size() > 1,
                         given,
+                        profile,
                         options,
                         plan.settings().zone())
                 .sql();
@@ -164,7 +166,7 @@ public final class Execution implements AutoCloseable {
     }
 
     public void cancel() {
-        progress.fail(Progress.cancellation());
+        progress.fail(Cancellation.error());
         stop();
     }
 

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBConnection;
 
@@ -23,22 +24,15 @@ final class Inputs implements AutoCloseable {
     private final BufferAllocator allocator;
     private final Executor executor;
     private final Progress progress;
-    private final Profile profile;
     private final List<Runnable> stops = new CopyOnWriteArrayList<>();
     private final List<ArrowArrayStream> exported = new ArrayList<>();
-    private int masks;
+    private int names;
 
-    Inputs(
-            DuckDBConnection connection,
-            BufferAllocator allocator,
-            Executor executor,
-            Progress progress,
-            Profile profile) {
+    Inputs(DuckDBConnection connection, BufferAllocator allocator, Executor executor, Progress progress) {
         this.connection = connection;
         this.allocator = allocator;
         this.executor = executor;
         this.progress = progress;
-        this.profile = profile;
     }
 
     /** Runs the tasks on the query's own threads, which a cancel may interrupt. */
@@ -54,36 +48,44 @@ final class Inputs implements AutoCloseable {
         return IntStream.range(0, tasks.size()).mapToObj(results::get).toList();
     }
 
-    void countNative(List<LiveRows> files) {
-        profile.addNative(files);
+    String newName(String kind) {
+        return kind + names++;
     }
 
-    /** An expression for these bits. */
-    String bits(byte[] mask) throws SQLException {
-        String name = "mask" + masks++;
-        try (PreparedStatement set =
-                connection.prepareStatement("SET VARIABLE " + name + " = CAST(CAST(? AS BLOB) AS BIT)")) {
-            set.setBytes(1, mask);
+    void setBits(String variable, byte[] bits) throws SQLException {
+        // Without an alias DuckDB would spell out the value, to name the expression.
+        try (PreparedStatement set = connection.prepareStatement(
+                "SET VARIABLE " + variable + " = (SELECT CAST(CAST(? AS BLOB) AS BIT) AS bits)")) {
+            set.setBytes(1, bits);
             set.execute();
         }
-        return "getvariable('" + name + "')";
+    }
+
+    /** The name of a stream of these files' {@link DeadFlags}. */
+    String deadFlags(List<LiveRows> files) {
+        return register(new DeadFlags(files, allocator, progress));
     }
 
     /** The name of a relation with the rows of these splits. If it is to be scanned again, it is read into a table now. */
     String stream(Schema schema, List<Supplier<Batches>> splits, boolean rescanned) throws SQLException {
-        String name = "stream" + exported.size();
         BatchStream batches = new BatchStream(schema, splits, allocator, executor, progress);
         stops.add(batches::stop);
-        progress.check();
-        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
-        exported.add(stream);
-        Data.exportArrayStream(allocator, batches, stream);
-        connection.registerArrowStream(name, stream);
+        String name = register(batches);
         if (!rescanned) {
             return name;
         }
         DuckDb.run(connection, "CREATE TEMPORARY TABLE " + name + "_rows AS FROM " + name);
         return name + "_rows";
+    }
+
+    private String register(ArrowReader reader) {
+        progress.check();
+        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
+        exported.add(stream);
+        Data.exportArrayStream(allocator, reader, stream);
+        String name = newName("stream");
+        connection.registerArrowStream(name, stream);
+        return name;
     }
 
     /** Stops all reading. May be called from any thread. */

@@ -18,10 +18,6 @@ final class Progress {
     private final AtomicReference<@Nullable UnionReadException> failure = new AtomicReference<>();
     private final AtomicLong rows = new AtomicLong();
 
-    static UnionReadException cancellation() {
-        return new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
-    }
-
     /** Records a failure, and returns the first one. */
     UnionReadException fail(Throwable cause) {
         UnionReadException error = explain(cause);

@@ -11,8 +11,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
-import io.unionread.sql.dialect.Translation;
 import io.unionread.sql.type.SqlColumn;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,12 +63,12 @@ final class Pushdown implements AutoCloseable {
         return connection;
     }
 
-    /** One demand for each source, in order. */
-    List<Demand> demands(Translation query, List<Source> sources) throws SQLException {
+    /** One demand for each source, in order. {@code query} gives the SQL with a relation for each source. */
+    List<Demand> demands(Function<IntFunction<String>, String> query, List<Source> sources) throws SQLException {
         List<String> names = IntStream.range(0, sources.size())
                 .mapToObj(i -> stubName(i, sources.get(i)))
                 .toList();
-        String sql = query.sql(names::get);
+        String sql = query.apply(names::get);
         List<Demand> demands = known.getIfPresent(sql);
         if (demands == null) {
             demands = demands(parse(plan(sql, sources, names)), sources, names);
@@ -77,11 +79,14 @@ final class Pushdown implements AutoCloseable {
 
     private static List<Demand> demands(JsonNode plan, List<Source> sources, List<String> names) {
         ListMultimap<String, JsonNode> scans = ArrayListMultimap.create();
-        collectScans(plan, scans);
+        Set<String> folded = new HashSet<>();
+        collectScans(plan, false, scans, folded);
         // Without a plan everything is read, and running the query tells what is wrong with it, if anything is.
         boolean planned = plan.has("plans");
         return IntStream.range(0, sources.size())
-                .mapToObj(i -> planned ? demand(scans.get(names.get(i))) : everything(sources.get(i)))
+                .mapToObj(i -> planned
+                        ? demand(scans.get(names.get(i)), folded.contains(names.get(i)))
+                        : everything(sources.get(i)))
                 .toList();
     }
 
@@ -126,20 +131,44 @@ final class Pushdown implements AutoCloseable {
         }
     }
 
-    private static void collectScans(JsonNode node, ListMultimap<String, JsonNode> scans) {
-        if (node.path("type").asText().equals("LOGICAL_GET")) {
-            scans.put(node.path("function_data").path("table").asText(), node);
+    /** {@code inFold} says that the node's rows go into an aggregate that {@link #takesAnyOrder}. */
+    private static void collectScans(
+            JsonNode node, boolean inFold, ListMultimap<String, JsonNode> scans, Set<String> folded) {
+        String type = node.path("type").asText();
+        if (type.equals("LOGICAL_GET")) {
+            String stub = node.path("function_data").path("table").asText();
+            scans.put(stub, node);
+            if (inFold) {
+                folded.add(stub);
+            }
         }
-        node.path("plans").forEach(child -> collectScans(child, scans));
-        node.path("children").forEach(child -> collectScans(child, scans));
+        boolean childrenInFold = switch (type) {
+            case "LOGICAL_AGGREGATE_AND_GROUP_BY" -> takesAnyOrder(node);
+            case "LOGICAL_PROJECTION", "LOGICAL_FILTER" -> inFold;
+            default -> false;
+        };
+        node.path("plans").forEach(child -> collectScans(child, false, scans, folded));
+        node.path("children").forEach(child -> collectScans(child, childrenInFold, scans, folded));
+    }
+
+    /** Under other aggregates, such as an ungrouped AVG, DuckDB runs the branches of a union one after another. */
+    private static boolean takesAnyOrder(JsonNode aggregate) {
+        return !aggregate.path("groups").isEmpty()
+                || Streams.stream(aggregate.path("expressions")).allMatch(call -> switch (call.path("name")
+                        .asText()) {
+                    case "count", "count_star", "min", "max" -> true;
+                    case "sum" -> !call.path("return_type").path("id").asText().equals("DOUBLE");
+                    default -> false;
+                });
     }
 
     private static Demand everything(Source source) {
-        return new Demand(IntStream.range(0, source.columns().size()).boxed().toList(), Map.of(), Integer.MAX_VALUE);
+        return new Demand(
+                IntStream.range(0, source.columns().size()).boxed().toList(), Map.of(), Integer.MAX_VALUE, false);
     }
 
     /** A common table expression can be scanned in several places. Rows must then pass any one place's filter. */
-    private static Demand demand(List<JsonNode> scans) {
+    private static Demand demand(List<JsonNode> scans, boolean folded) {
         Set<Integer> columns = new TreeSet<>();
         ListMultimap<Integer, JsonNode> filters = ArrayListMultimap.create();
         for (JsonNode scan : scans) {
@@ -163,7 +192,7 @@ final class Pushdown implements AutoCloseable {
                 common.put(column, any);
             }
         });
-        return new Demand(List.copyOf(columns), common, scans.size());
+        return new Demand(List.copyOf(columns), common, scans.size(), folded && filters.isEmpty());
     }
 
     @Override

@@ -56,7 +56,7 @@ record QueryPlan(
 
     private static List<Demand> demands(Translation query, List<Source> sources, Pushdown pushdown) {
         try {
-            return pushdown.demands(query, sources);
+            return pushdown.demands(query::sql, sources);
         } catch (SQLException e) {
             throw DuckErrors.explain(e);
         }

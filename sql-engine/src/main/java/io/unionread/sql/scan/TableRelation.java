@@ -1,7 +1,10 @@
 package io.unionread.sql.scan;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
+import io.unionread.planner.PkTail;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
 import io.unionread.scanner.ArrowTypes;
@@ -15,7 +18,6 @@ import io.unionread.sql.type.SqlType;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -32,21 +35,13 @@ import org.jspecify.annotations.Nullable;
  * positions, and one stream of everything that the scanner reads.
  */
 final class TableRelation {
-    /**
-     * Files with dead rows are scanned in groups. Under an ungrouped AVG or floating SUM, DuckDB runs the branches of a
-     * union one after another, so a group needs a file for each thread. But it copies a group's whole mask for every
-     * 2,048 rows, so groups are otherwise kept small.
-     */
-    private static final long GROUP_ROWS = 500_000;
-
-    private static final long MAX_GROUP_ROWS = 4_000_000;
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
-
     private static final long SMALL_STREAM_ROWS = 100_000;
 
     private final TableScan scan;
     private final boolean joined;
     private final Inputs inputs;
+    private final Profile profile;
     private final ScanOptions options;
     private final ZoneId zone;
     private final SplitScanner scanner;
@@ -54,10 +49,11 @@ final class TableRelation {
     private final List<String> selects = new ArrayList<>();
 
     /** {@code joined} says that the query has other tables too. */
-    TableRelation(TableScan scan, boolean joined, Inputs inputs, ScanOptions options, ZoneId zone) {
+    TableRelation(TableScan scan, boolean joined, Inputs inputs, Profile profile, ScanOptions options, ZoneId zone) {
         this.scan = scan;
         this.joined = joined;
         this.inputs = inputs;
+        this.profile = profile;
         this.options = options.withTailColumns(scan.plan().request().columns());
         this.zone = zone;
         this.scanner = scan.table().connector().scanner();
@@ -67,10 +63,12 @@ final class TableRelation {
     String sql() throws SQLException {
         List<SqlColumn> columns = scan.table().columns();
         if (scan.demand().scans() > 0) {
-            inputs.inParallel(List.of(() -> {
-                scanner.prepare(scan.plan().splits(), options);
-                return true;
-            }));
+            if (scan.plan().splits().stream().anyMatch(PkTail.class::isInstance)) {
+                inputs.inParallel(List.of(() -> {
+                    scanner.prepare(scan.plan().splits(), options);
+                    return true;
+                }));
+            }
             addLakeFiles();
             addStream();
         }
@@ -93,7 +91,7 @@ final class TableRelation {
                 .flatMap(List::stream)
                 .filter(live -> live.liveCount() > 0)
                 .toList();
-        inputs.countNative(files);
+        profile.addNative(files);
         if (positions.isEmpty() && !files.isEmpty()) {
             selects.add("SELECT 1 FROM range("
                     + files.stream().mapToLong(LiveRows::liveCount).sum() + ")");
@@ -108,32 +106,41 @@ final class TableRelation {
             if (!whole.isEmpty()) {
                 selects.add(selectFiles(whole));
             }
-            for (List<LiveRows> group : groupsWithDeadRows(alike)) {
-                selects.add(selectFiles(group) + " WHERE " + isLive(group));
+            addFilesWithDeadRows(
+                    alike.stream().filter(live -> !live.dead().isEmpty()).toList());
+        }
+    }
+
+    private void addFilesWithDeadRows(List<LiveRows> files) throws SQLException {
+        // The optimiser cannot estimate a join by position, and would order any other join badly.
+        if (scan.demand().foldedInParallel() && !joined && !rescanned()) {
+            for (List<LiveRows> share : evenShares(files, Math.min(files.size(), THREADS))) {
+                selects.add(selectFiles(share) + DeadFlags.keepLive(share, inputs));
+            }
+        } else {
+            for (List<LiveRows> group : Lists.partition(files, RowMasks.FILES_PER_SCAN)) {
+                selects.add(selectFiles(group) + RowMasks.keepLive(group, inputs));
             }
         }
     }
 
-    private static List<List<LiveRows>> groupsWithDeadRows(List<LiveRows> files) {
-        List<LiveRows> bySize = files.stream()
-                .filter(live -> !live.dead().isEmpty())
+    /** Deals the files out, the largest first, each to the share that has the fewest rows so far. */
+    private static List<List<LiveRows>> evenShares(List<LiveRows> files, int count) {
+        List<List<LiveRows>> shares =
+                Stream.<List<LiveRows>>generate(ArrayList::new).limit(count).toList();
+        long[] rows = new long[count];
+        files.stream()
                 .sorted(Comparator.comparingLong(live -> -live.file().rows()))
-                .toList();
-        List<List<LiveRows>> groups = new ArrayList<>();
-        List<LiveRows> group = new ArrayList<>();
-        long rows = 0;
-        for (LiveRows live : bySize) {
-            boolean full = (rows >= GROUP_ROWS && group.size() % THREADS == 0)
-                    || rows + live.file().rows() > MAX_GROUP_ROWS;
-            if (groups.isEmpty() || full) {
-                group = new ArrayList<>();
-                groups.add(group);
-                rows = 0;
-            }
-            group.add(live);
-            rows += live.file().rows();
-        }
-        return groups;
+                .forEachOrdered(live -> {
+                    int lightest = Longs.indexOf(rows, Longs.min(rows));
+                    shares.get(lightest).add(live);
+                    rows[lightest] += live.file().rows();
+                });
+        return shares;
+    }
+
+    private boolean rescanned() {
+        return scan.table().reference().rescanned() || scan.demand().scans() > 1;
     }
 
     private String selectFiles(List<LiveRows> files) {
@@ -143,33 +150,6 @@ final class TableRelation {
         return "SELECT " + list + " FROM "
                 + SqlText.readParquet(
                         files.stream().map(LiveRows::file).map(LakeFile::path).toList()) + " f";
-    }
-
-    /** The condition on a row's position. A group's bitmaps lie end to end in one mask, each starting on a byte. */
-    private String isLive(List<LiveRows> group) throws SQLException {
-        byte[] mask =
-                new byte[group.stream().mapToInt(live -> maskBytes(live.file())).sum()];
-        StringJoiner starts = new StringJoiner(", ", "[", "]");
-        int at = 0;
-        for (LiveRows live : group) {
-            starts.add(Long.toString((long) at * Byte.SIZE));
-            copyBits(live.dead(), mask, at);
-            at += maskBytes(live.file());
-        }
-        String start = group.size() == 1 ? "" : starts + "[CAST(f.file_index AS INTEGER) + 1] + ";
-        return "get_bit(" + inputs.bits(mask) + ", " + start + "CAST(f.file_row_number AS INTEGER)) = 0";
-    }
-
-    private static int maskBytes(LakeFile file) {
-        return Math.toIntExact((file.rows() + Byte.SIZE - 1) / Byte.SIZE);
-    }
-
-    /** DuckDB numbers a byte's bits from the highest, BitSet from the lowest. */
-    private static void copyBits(BitSet bits, byte[] mask, int at) {
-        byte[] bytes = bits.toByteArray();
-        for (int i = 0; i < bytes.length; i++) {
-            mask[at + i] = (byte) (Integer.reverse(bytes[i]) >>> 24);
-        }
     }
 
     private void addStream() throws SQLException {
@@ -185,9 +165,7 @@ final class TableRelation {
                 .map(i -> StoredValues.streamField(
                         "c" + i, ArrowTypes.field(scan.table().stored().get(i))))
                 .toList());
-        boolean rescanned =
-                scan.table().reference().rescanned() || scan.demand().scans() > 1;
-        String stream = inputs.stream(schema, splits, rescanned);
+        String stream = inputs.stream(schema, splits, rescanned());
         selects.add("SELECT "
                 + selectList(column -> "s.c" + scan.table().stored().indexOf(column)) + " FROM " + stream + " s");
         long rows =

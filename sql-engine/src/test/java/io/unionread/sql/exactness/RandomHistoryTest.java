@@ -1,10 +1,15 @@
 package io.unionread.sql.exactness;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.unionread.sandbox.fixture.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,8 +70,27 @@ class RandomHistoryTest {
                     List.of(RandomQuery.everything(table.types().size()), dice.pick(recurring), fresh.get()))) {
                 check(unionMode, query, "t", table.inUnion());
             }
+            checkGroups(table);
             checkAnotherView(dice, shape, table, dice.percent(50) ? fresh.get() : dice.pick(recurring));
         }
+    }
+
+    /** An aggregate without a filter drops dead rows in a way of its own. */
+    private void checkGroups(ModelledTable table) {
+        List<Integer> scalars = IntStream.range(0, table.types().size())
+                .filter(column ->
+                        !table.types().get(column).samples().get(0).literal().isEmpty())
+                .boxed()
+                .toList();
+        String query =
+                "SELECT %1$s, COUNT(*) FROM t GROUP BY %1$s".formatted(String.join(", ", TableShape.names(scalars)));
+        List<String> expected = table.inUnion().stream()
+                .collect(groupingBy(cells -> Sample.line(ModelledTable.select(cells, scalars)), counting()))
+                .entrySet()
+                .stream()
+                .map(group -> group.getKey() + "|" + group.getValue())
+                .toList();
+        sql.onEachPath(path -> assertThat(path.rows(query)).as(query).containsExactlyInAnyOrderElementsOf(expected));
     }
 
     private void checkAnotherView(Dice dice, TableShape shape, ModelledTable table, RandomQuery query) {

@@ -11,6 +11,7 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -100,7 +101,7 @@ public final class FlussCluster implements AutoCloseable {
         try {
             return startConnecting(patience).get(patience.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
-            throw cancelled();
+            throw Cancellation.afterInterrupt();
         } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
             throw errors.connectFailure(e);
         }
@@ -186,7 +187,7 @@ public final class FlussCluster implements AutoCloseable {
                 return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
                 answer.cancel(true);
-                throw cancelled();
+                throw Cancellation.afterInterrupt();
             } catch (TimeoutException e) {
                 answer.cancel(true);
             } catch (ExecutionException e) {
@@ -263,13 +264,8 @@ public final class FlussCluster implements AutoCloseable {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
-            throw cancelled();
+            throw Cancellation.afterInterrupt();
         }
-    }
-
-    private static UnionReadException cancelled() {
-        Thread.currentThread().interrupt();
-        return new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.unionread.catalog.internal.storage;
 import com.google.common.base.Throwables;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -35,8 +36,7 @@ final class HdfsStore implements Store {
                     configuration(options),
                     options.get("hadoop.username").orElse(null)));
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
+            throw Cancellation.afterInterrupt();
         } catch (IOException | IllegalArgumentException e) {
             throw failure(location, e);
         }

@@ -4,8 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.unionread.catalog.internal.storage.Store.Handle;
 import io.unionread.catalog.internal.storage.Store.Piece;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -127,8 +126,7 @@ public final class RemoteFile implements Closeable {
         try {
             return request.get();
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
+            throw Cancellation.afterInterrupt();
         } catch (ExecutionException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
             Throwables.throwIfInstanceOf(cause, IOException.class);

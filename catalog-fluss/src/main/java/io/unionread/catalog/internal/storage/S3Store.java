@@ -8,6 +8,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -226,7 +227,7 @@ final class S3Store implements Store {
         String problem = "Cannot read %s at %s: "
                 .formatted(location, options.endpoint().map(URI::toString).orElse("AWS"));
         if (e instanceof AbortedException) {
-            return new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
+            return Cancellation.error();
         } else if (e instanceof NoSuchBucketException) {
             return new UnionReadException(
                     ErrorKind.UNAVAILABLE,
