@@ -3,6 +3,7 @@ package io.unionread.scanner;
 import io.unionread.planner.Split;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.Source;
@@ -48,7 +49,7 @@ final class SplitBatches implements Batches {
         }
         if (closed) {
             // Null would pass for the end of the rows.
-            throw ScanContext.cancellation();
+            throw Cancellation.error();
         }
         long start = System.nanoTime();
         try {

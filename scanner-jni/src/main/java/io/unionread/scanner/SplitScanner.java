@@ -61,13 +61,13 @@ public final class SplitScanner {
     }
 
     /**
-     * An optional step before reading many splits. A cached tail is checked against the log before it is used; this
-     * checks all of them with one request to each server, instead of one for each bucket.
+     * An optional step before reading many splits. A cached tail is checked against the log, and extended, before it is
+     * used; this asks about all of them with one request to each server, instead of one for each bucket.
      */
     public void prepare(List<? extends Split> splits, ScanOptions options) {
         if (!splits.isEmpty() && options.context().caches()) {
             Guard.call(splits.get(0).table(), () -> {
-                rows.confirmCachedTails(splits, options.context());
+                rows.prepareTails(splits, options.context());
                 return splits;
             });
         }

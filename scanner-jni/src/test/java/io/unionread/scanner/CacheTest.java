@@ -43,6 +43,35 @@ class CacheTest extends ScanTestBase {
     }
 
     @Test
+    void tailsThatHaveGrownNeedNoRequestAfterPreparing() {
+        SandboxTable table =
+                db.table("t", "id INT, v STRING").primaryKey("id").buckets(3).create();
+        query(put(put(table, ids(0, 100), "lake").tier(), ids(20, 80), "tail"));
+
+        ScanMetrics grown = query(put(put(table, ids(70, 90), "later"), ids(85, 120), "last"));
+
+        assertThat(grown.get("FlussUnionTailCacheExtendCount")).isEqualTo(3);
+        assertThat(grown.get("FlussLogFetchCount")).isZero();
+    }
+
+    @Test
+    void aTailThatHasGrownByMoreThanPreparingFetchesIsReadToItsEnd() {
+        SandboxTable table = db.table("t", "id INT, v STRING")
+                .primaryKey("id")
+                .property("table.log.arrow.compression.type", "none")
+                .create();
+        query(put(put(table, ids(0, 100), "lake").tier(), ids(20, 80), "tail"));
+        for (int from = 0; from < 400; from += 100) {
+            put(table, ids(from, from + 100), "x".repeat(1000));
+        }
+
+        ScanMetrics grown = query(table);
+
+        assertThat(grown.get("FlussUnionTailCacheExtendCount")).isEqualTo(1);
+        assertThat(grown.get("FlussLogFetchCount")).isEqualTo(1);
+    }
+
+    @Test
     void anUnchangedTailIsReadOnceAndThenNotAtAll() {
         SandboxTable table =
                 db.table("t", "id INT, v STRING").primaryKey("id").buckets(3).create();

@@ -46,7 +46,9 @@ class LostRecordsTest {
             Scans.Planned sameEnd = unchanged.plan(table.upsert(2, "new"));
             unchanged.scanner.prepare(sameEnd.splits(), ScanOptions.defaults());
             unchanged.expect(sameEnd, List.of(row(1, "lake"), row(2, "new"), row(3, "kept")));
-            extended.expect(extended.plan(table.delete(3)), List.of(row(1, "lake"), row(2, "new")));
+            Scans.Planned laterEnd = extended.plan(table.delete(3));
+            extended.scanner.prepare(laterEnd.splits(), ScanOptions.defaults());
+            extended.expect(laterEnd, List.of(row(1, "lake"), row(2, "new")));
         }
     }
 

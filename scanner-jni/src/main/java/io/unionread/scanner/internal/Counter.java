@@ -38,6 +38,7 @@ public enum Counter {
     LAKE_MERGE_TIME("FlussLakeMergeTime"),
     LOG_BYTES("FlussLogFetchedBytes"),
     REMOTE_SEGMENTS("FlussLogRemoteSegmentNum"),
+    FETCHES("FlussLogFetchCount"),
     FETCH_RETRIES("FlussLogFetchRetryCount"),
     KV_SNAPSHOT_BYTES("FlussKvSnapshotBytes"),
     REMOTE_REQUESTS("RemoteRequestNum"),

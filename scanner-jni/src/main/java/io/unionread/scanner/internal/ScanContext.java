@@ -2,8 +2,7 @@ package io.unionread.scanner.internal;
 
 import com.google.common.base.Throwables;
 import io.unionread.planner.Column;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.UnionReadException;
+import io.unionread.planner.internal.Cancellation;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -32,10 +31,6 @@ public record ScanContext(
                 return thread;
             });
 
-    public static UnionReadException cancellation() {
-        return new UnionReadException(ErrorKind.CANCELLED, "The query was cancelled.");
-    }
-
     public void count(Counter counter, long amount) {
         counters.add(counter, amount);
     }
@@ -57,7 +52,7 @@ public record ScanContext(
 
     public void checkCancelled() {
         if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-            throw cancellation();
+            throw Cancellation.error();
         }
     }
 
@@ -72,8 +67,7 @@ public record ScanContext(
                 checkCancelled();
             } while (!wait.attempt(POLL_MILLIS));
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw cancellation();
+            throw Cancellation.afterInterrupt();
         }
     }
 
@@ -100,8 +94,7 @@ public record ScanContext(
                 }
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw cancellation();
+            throw Cancellation.afterInterrupt();
         } finally {
             future.cancel(true);
         }

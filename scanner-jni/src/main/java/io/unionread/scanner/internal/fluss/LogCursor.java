@@ -59,6 +59,11 @@ final class LogCursor implements AutoCloseable {
         this.position = end == 0 ? 0 : start;
     }
 
+    /** Takes batches that were fetched from the range's start on, before the first {@link #next}. */
+    void startWith(LogHead head) {
+        fetched = head.wholeBatches().iterator();
+    }
+
     /** The next batch, which may begin before the range, reach past it, or have no records. */
     @Nullable
     LogBatch next() {
@@ -117,7 +122,7 @@ final class LogCursor implements AutoCloseable {
 
     private LogRpc.Fetch start(long offset) {
         // One offset is one batch, which the server sends whatever the limit.
-        return rpc.start(bucket, offset, projection.next(), offset == end - 1 ? LogRpc.HEADER_BYTES : FETCH_BYTES);
+        return rpc.start(bucket, offset, projection.next(), offset == end - 1 ? LogHead.HEADER_BYTES : FETCH_BYTES);
     }
 
     private @Nullable LogBatch readRemote(RemoteSegment open) {
@@ -182,7 +187,7 @@ final class LogCursor implements AutoCloseable {
         long high = end;
         while (low < high) {
             long middle = (low + high) >>> 1;
-            if (rpc.await(rpc.start(bucket, middle, null, LogRpc.HEADER_BYTES)) instanceof LogRpc.Nothing) {
+            if (rpc.await(rpc.start(bucket, middle, null, LogHead.HEADER_BYTES)) instanceof LogRpc.Nothing) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -64,12 +64,22 @@ public final class LogRows implements Source<Rows> {
     /**
      * The records of a range that continues an earlier read, or null if the log no longer has the batch that the
      * earlier read ended in. That batch is fetched in the same request as those after it.
+     *
+     * @param head what has been fetched of this bucket since the range was planned, if anything
      */
     public static @Nullable LogRows after(
-            Stamp anchor, FlussTable table, LogRange range, List<Column> columns, ScanContext scan) {
+            Stamp anchor,
+            @Nullable LogHead head,
+            FlussTable table,
+            LogRange range,
+            List<Column> columns,
+            ScanContext scan) {
         LogRows log = new LogRows(table, range, anchor.baseOffset(), columns, scan);
         boolean same = false;
         try {
+            if (head != null && head.stamp().equals(anchor)) {
+                log.cursor.startWith(head);
+            }
             log.pushedBack = log.cursor.next();
             same = log.pushedBack != null && log.pushedBack.stamp().equals(anchor);
             return same ? log : null;

@@ -1,5 +1,7 @@
 package io.unionread.scanner.internal.fluss;
 
+import static java.util.Objects.requireNonNull;
+
 import io.unionread.catalog.internal.fluss.FlussCluster;
 import io.unionread.catalog.internal.fluss.FlussErrors;
 import io.unionread.planner.BucketId;
@@ -41,9 +43,7 @@ import org.slf4j.LoggerFactory;
 public final class LogRpc {
     private static final Logger LOG = LoggerFactory.getLogger(LogRpc.class);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
-    private static final Duration STAMP_PATIENCE = Duration.ofSeconds(1);
-    /** More than any version of a batch's header. */
-    static final int HEADER_BYTES = 128;
+    private static final Duration HEAD_PATIENCE = Duration.ofSeconds(1);
 
     /** What a server has at an offset. */
     sealed interface Reply {}
@@ -110,29 +110,29 @@ public final class LogRpc {
     }
 
     /**
-     * The stamps of the batches at these offsets, with one request to each server. A bucket that cannot be answered at
-     * once is left out, for a fetch of its own to wait for or to explain.
+     * The heads of many buckets, with one request to each server. A bucket that cannot be answered at once is left out,
+     * for a fetch of its own to wait for or to explain.
      */
-    public Map<BucketId, Stamp> stamps(Map<BucketId, Long> offsets) {
-        Map<Integer, Map<BucketId, Long>> byLeader = new HashMap<>();
-        offsets.forEach((bucket, offset) -> {
+    public Map<BucketId, LogHead> heads(Map<BucketId, LogHead.Request> requests) {
+        Map<Integer, Map<BucketId, LogHead.Request>> byLeader = new HashMap<>();
+        requests.forEach((bucket, request) -> {
             Integer leader = leader(bucket);
             if (leader != null) {
-                byLeader.computeIfAbsent(leader, any -> new HashMap<>()).put(bucket, offset);
+                byLeader.computeIfAbsent(leader, any -> new HashMap<>()).put(bucket, request);
             }
         });
-        List<Future<Map<BucketId, Stamp>>> replies = new ArrayList<>();
+        List<Future<Map<BucketId, LogHead>>> replies = new ArrayList<>();
         byLeader.forEach(
-                (leader, ofLeader) -> replies.add(send(leader, ofLeader, null, HEADER_BYTES, LogRpc::stampsOf)));
-        Map<BucketId, Stamp> stamps = new HashMap<>();
-        for (Future<Map<BucketId, Stamp>> reply : replies) {
+                (leader, ofLeader) -> replies.add(send(leader, ofLeader, null, buckets -> headsOf(buckets, ofLeader))));
+        Map<BucketId, LogHead> heads = new HashMap<>();
+        for (Future<Map<BucketId, LogHead>> reply : replies) {
             try {
-                stamps.putAll(scan.await(reply, STAMP_PATIENCE));
+                heads.putAll(scan.await(reply, HEAD_PATIENCE));
             } catch (ExecutionException | TimeoutException e) {
                 LOG.debug("Cannot check the cached tails of {}", table.ref().name(), e);
             }
         }
-        return stamps;
+        return heads;
     }
 
     private Future<Reply> sendToNewLeader(
@@ -150,14 +150,17 @@ public final class LogRpc {
     }
 
     private Future<Reply> send(BucketId bucket, long offset, int @Nullable [] projection, int maxBytes) {
-        return send(leader(bucket), Map.of(bucket, offset), projection, maxBytes, buckets -> reply(buckets.get(0)));
+        return send(
+                leader(bucket),
+                Map.of(bucket, new LogHead.Request(offset, maxBytes)),
+                projection,
+                buckets -> reply(buckets.get(0)));
     }
 
     private <T> Future<T> send(
             @Nullable Integer leader,
-            Map<BucketId, Long> offsets,
+            Map<BucketId, LogHead.Request> wanted,
             int @Nullable [] projection,
-            int maxBytes,
             Function<List<PbFetchLogRespForBucket>, T> read) {
         TabletServerGateway server = leader == null ? null : metadata().newTabletServerClientForNode(leader);
         if (server == null) {
@@ -173,11 +176,11 @@ public final class LogRpc {
         if (projection != null) {
             ofTable.setProjectedFields(projection);
         }
-        offsets.forEach((bucket, offset) -> {
+        wanted.forEach((bucket, part) -> {
             PbFetchLogReqForBucket ofBucket = ofTable.addBucketsReq()
                     .setBucketId(bucket.bucket())
-                    .setFetchOffset(offset)
-                    .setMaxFetchBytes(maxBytes);
+                    .setFetchOffset(part.offset())
+                    .setMaxFetchBytes(part.maxBytes());
             if (bucket.partitioned()) {
                 ofBucket.setPartitionId(bucket.partitionId());
             }
@@ -188,6 +191,7 @@ public final class LogRpc {
                             TableOrPartition.of(table.ref().id(), bucket.partitioned() ? bucket.partitionId() : null))
                     .ifPresent(ofBucket::setRoutingBucketCount);
         });
+        scan.count(Counter.FETCHES, 1);
         try {
             // Callers cancel a copy, so that the network buffer is released even when nobody waits for it.
             return server.fetchLog(request)
@@ -231,18 +235,23 @@ public final class LogRpc {
         return new Records(bucket.getRecords());
     }
 
-    /** Only the first bucket of a reply has a whole batch. The others are cut at the limit, just after the header. */
-    private static Map<BucketId, Stamp> stampsOf(List<PbFetchLogRespForBucket> buckets) {
-        Map<BucketId, Stamp> stamps = new HashMap<>();
+    /** The server sends the first batch of a reply whole, whatever the limit. */
+    private Map<BucketId, LogHead> headsOf(
+            List<PbFetchLogRespForBucket> buckets, Map<BucketId, LogHead.Request> requests) {
+        Map<BucketId, LogHead> heads = new HashMap<>();
         for (PbFetchLogRespForBucket bucket : buckets) {
             if (!bucket.hasErrorCode() && bucket.hasRecords() && bucket.getRecordsSize() > 0) {
-                byte[] header = new byte[HEADER_BYTES];
-                bucket.getRecordsSlice().getBytes(0, header, 0, Math.min(HEADER_BYTES, bucket.getRecordsSize()));
-                long partition = bucket.hasPartitionId() ? bucket.getPartitionId() : BucketId.NO_PARTITION;
-                stamps.put(new BucketId(partition, bucket.getBucketId()), new LogBatch(header, 0, null).stamp());
+                BucketId id = new BucketId(
+                        bucket.hasPartitionId() ? bucket.getPartitionId() : BucketId.NO_PARTITION,
+                        bucket.getBucketId());
+                int limit = requireNonNull(requests.get(id)).maxBytes();
+                byte[] bytes = new byte[Math.min(limit, bucket.getRecordsSize())];
+                bucket.getRecordsSlice().getBytes(0, bytes);
+                scan.count(Counter.LOG_BYTES, limit > LogHead.HEADER_BYTES ? bytes.length : 0);
+                heads.put(id, new LogHead(bytes));
             }
         }
-        return stamps;
+        return heads;
     }
 
     private @Nullable Integer leader(BucketId bucket) {

@@ -80,14 +80,14 @@ public final class SplitRows {
         return deadRows(new LakeFiles(connections, split, budget, scan), scan);
     }
 
-    public void confirmCachedTails(List<? extends Split> splits, ScanContext scan) {
+    public void prepareTails(List<? extends Split> splits, ScanContext scan) {
         splits.stream()
                 .<Split>map(split -> split instanceof LakeSplit lake ? lake.suppressedBy() : split)
                 .filter(PkTail.class::isInstance)
                 .map(PkTail.class::cast)
                 .collect(Collectors.groupingBy(PkTail::table))
                 .values()
-                .forEach(ofTable -> tails.confirm(() -> table(ofTable.get(0), scan), ofTable, scan));
+                .forEach(ofTable -> tails.prepare(() -> table(ofTable.get(0), scan), ofTable, scan));
     }
 
     private Source<FrozenRows> readChanges(Split split, LogRange range, List<Column> columns, ScanContext scan) {

@@ -1,5 +1,7 @@
 package io.unionread.scanner.internal.merge;
 
+import com.google.common.collect.MapMaker;
+import com.google.common.primitives.Ints;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.Column;
 import io.unionread.planner.LogRange;
@@ -11,16 +13,16 @@ import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.ScanCache;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.fluss.FlussTable;
+import io.unionread.scanner.internal.fluss.LogHead;
 import io.unionread.scanner.internal.fluss.LogRows;
 import io.unionread.scanner.internal.fluss.LogRpc;
-import io.unionread.scanner.internal.fluss.Stamp;
 import io.unionread.scanner.internal.rows.Rows;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,13 @@ final class Tails {
         }
     }
 
+    private static final int MAX_HEAD_BYTES = 256 << 10;
+    private static final int MAX_BYTES_OF_ALL_HEADS = 8 << 20;
+
     private final Object owner = new Object();
+    /** What {@link #prepare} fetched, by the identity of the split, until it is used or the split is forgotten. */
+    private final Map<Split, LogHead> heads = new MapMaker().weakKeys().makeMap();
+
     private final Budget budget;
     private final ScanCache cache;
 
@@ -86,32 +94,50 @@ final class Tails {
         return new LogRange(tail.table(), tail.bucket(), tail.start(), tail.end(), false);
     }
 
-    /** Checks against the log, all at once, the cached tails that these splits of one table could use as they are. */
-    void confirm(Supplier<FlussTable> table, List<PkTail> splits, ScanContext scan) {
-        Map<BucketId, Long> offsets = new HashMap<>();
+    /**
+     * Asks the log about the cached tails of these splits of one table, all at once: whether those that are complete
+     * still hold, and how the others go on.
+     */
+    void prepare(Supplier<FlussTable> table, List<PkTail> splits, ScanContext scan) {
+        int headBytes =
+                Ints.constrainToRange(MAX_BYTES_OF_ALL_HEADS / splits.size(), LogHead.HEADER_BYTES, MAX_HEAD_BYTES);
+        Map<BucketId, LogHead.Request> requests = new HashMap<>();
         for (PkTail split : splits) {
-            forEachEndingAt(
-                    split,
-                    tail -> offsets.put(split.bucket(), tail.mark().lastBatch().baseOffset()));
+            LogRange range = range(split);
+            cache.peek(key(split, range)).stream()
+                    .filter(usable(range, scan.tailColumns()))
+                    .min(cheapest(range))
+                    .map(Tail::mark)
+                    .ifPresent(mark -> requests.put(
+                            split.bucket(),
+                            new LogHead.Request(
+                                    mark.lastBatch().baseOffset(),
+                                    mark.end() == split.end() ? LogHead.HEADER_BYTES : headBytes)));
         }
-        if (offsets.isEmpty()) {
+        if (requests.isEmpty()) {
             return;
         }
-        Map<BucketId, Stamp> stamps = new LogRpc(table.get(), scan).stamps(offsets);
+        Map<BucketId, LogHead> replies = new LogRpc(table.get(), scan).heads(requests);
         for (PkTail split : splits) {
-            forEachEndingAt(split, tail -> {
-                if (tail.mark().lastBatch().equals(stamps.get(split.bucket()))) {
-                    tail.confirm(split);
-                }
-            });
+            LogHead head = replies.get(split.bucket());
+            if (head != null) {
+                heads.put(split, head);
+                cache.peek(key(split, range(split))).stream()
+                        .filter(tail -> tail.mark().start() == split.start()
+                                && tail.mark().end() == split.end()
+                                && tail.mark().lastBatch().equals(head.stamp()))
+                        .forEach(tail -> tail.confirm(split));
+            }
         }
     }
 
-    private void forEachEndingAt(PkTail split, Consumer<Tail> action) {
-        cache.peek(key(split, range(split))).stream()
-                .filter(tail ->
-                        tail.mark().start() == split.start() && tail.mark().end() == split.end())
-                .forEach(action);
+    private static Predicate<Tail> usable(LogRange range, List<Column> columns) {
+        return tail -> tail.mark().leadsTo(range) && tail.columns().containsAll(columns);
+    }
+
+    private static Comparator<Tail> cheapest(LogRange range) {
+        return Comparator.<Tail, Boolean>comparing(tail -> tail.mark().end() != range.end())
+                .thenComparingInt(tail -> tail.columns().size());
     }
 
     private TailKey key(Split split, LogRange range) {
@@ -138,11 +164,7 @@ final class Tails {
     private @Nullable Tail throughCache(
             FlussTable table, Split split, LogRange range, List<Column> columns, ScanContext scan) {
         TailKey key = key(split, range);
-        Tail cached = cache.get(
-                key,
-                tail -> tail.mark().leadsTo(range) && tail.columns().containsAll(columns),
-                Comparator.<Tail, Boolean>comparing(tail -> tail.mark().end() != range.end())
-                        .thenComparingInt(tail -> tail.columns().size()));
+        Tail cached = cache.get(key, usable(range, columns), cheapest(range));
         Tail tail = null;
         if (cached != null) {
             try (cached) {
@@ -182,6 +204,7 @@ final class Tails {
     /** A cached tail, extended if need be. Null, and gone from the cache, if the log differs or it grows too large. */
     private @Nullable Tail reuse(Tail cached, FlussTable table, Split split, LogRange range, ScanContext scan) {
         Tail.Mark mark = cached.mark();
+        LogHead head = heads.remove(split);
         Tail tail = null;
         if (mark.end() == range.end()) {
             if (cached.isConfirmed(split) || logStillHolds(mark, table, range, scan)) {
@@ -189,7 +212,7 @@ final class Tails {
                 tail = cached;
             }
         } else {
-            tail = extend(cached, table, from(mark.end(), range), scan);
+            tail = extend(cached, head, table, from(mark.end(), range), scan);
         }
         if (tail == null) {
             cache.remove(key(split, range), other -> other == cached);
@@ -202,16 +225,17 @@ final class Tails {
     private static boolean logStillHolds(Tail.Mark mark, FlussTable table, LogRange range, ScanContext scan) {
         long offset = mark.lastBatch().baseOffset();
         LogRange oneBatch = new LogRange(range.table(), range.bucket(), offset, offset + 1, false);
-        try (LogRows log = LogRows.after(mark.lastBatch(), table, oneBatch, List.of(), scan)) {
+        try (LogRows log = LogRows.after(mark.lastBatch(), null, table, oneBatch, List.of(), scan)) {
             return log != null;
         }
     }
 
-    private @Nullable Tail extend(Tail base, FlussTable table, LogRange rest, ScanContext scan) {
+    private @Nullable Tail extend(
+            Tail base, @Nullable LogHead head, FlussTable table, LogRange rest, ScanContext scan) {
         List<Column> read = Rows.distinct(base.columns(), table.keyColumns());
         Budget.Reservation heap = budget.reserveKeys(base.keys().size() + rest.end() - rest.start(), scan);
         try (heap;
-                LogRows log = LogRows.after(base.mark().lastBatch(), table, rest, read, scan)) {
+                LogRows log = LogRows.after(base.mark().lastBatch(), head, table, rest, read, scan)) {
             if (log == null) {
                 return null;
             }
