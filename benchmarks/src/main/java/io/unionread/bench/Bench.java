@@ -1,6 +1,7 @@
 package io.unionread.bench;
 
 import io.unionread.sandbox.Sandbox;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -91,20 +92,26 @@ final class Bench implements Callable<Integer> {
         }
         Files.createDirectories(out);
         try (Sandbox sandbox = Sandbox.builder().heap("4g").start()) {
-            Results results = new Schedule(sandbox, size, scaleUp ? size * 10 : size / 10, quick, parts).run();
-            String title = String.format(
-                    Locale.ROOT,
-                    "%,d keys, %d cores",
-                    size,
-                    Runtime.getRuntime().availableProcessors());
-            String report = title + ".\n\n" + Report.of(results, scaleUp);
-            Files.writeString(out.resolve("results.md"), report);
-            Files.writeString(
-                    out.resolve("results.svg"),
-                    Chart.svg(results, title + ", 5.3% of the keys in the tail: wall time, lower is better"));
-            System.out.print(report);
-            System.err.println("Wrote results.md and results.svg in " + out);
+            Schedule schedule = new Schedule(sandbox, size, scaleUp ? size * 10 : size / 10, quick, parts);
+            try {
+                schedule.run();
+            } finally {
+                // A run can take an hour, so what it has measured is kept even if a later part fails.
+                write(schedule.results(), size);
+            }
         }
         return 0;
+    }
+
+    private void write(Results results, int size) throws IOException {
+        String title = String.format(
+                Locale.ROOT, "%,d keys, %d cores", size, Runtime.getRuntime().availableProcessors());
+        String report = title + ".\n\n" + Report.of(results, scaleUp);
+        Files.writeString(out.resolve("results.md"), report);
+        Files.writeString(
+                out.resolve("results.svg"),
+                Chart.svg(results, title + ", 5.3% of the keys in the tail: wall time, lower is better"));
+        System.out.print(report);
+        System.err.println("Wrote results.md and results.svg in " + out);
     }
 }

@@ -2,7 +2,6 @@ package io.unionread.bench;
 
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,8 +72,7 @@ final class Clients {
 
     private List<Double> askUntil(long end) throws SQLException {
         List<Double> millis = new ArrayList<>();
-        try (Connection connection = DriverManager.getConnection(
-                "jdbc:mysql://127.0.0.1:" + server.port() + "/?sslMode=DISABLED", "root", "")) {
+        try (Connection connection = server.connectAsMysql()) {
             do {
                 Question question = MIX.get(turn.getAndIncrement() % MIX.size());
                 long start = System.nanoTime();

@@ -17,7 +17,7 @@ final class Orders {
     private final SandboxTable table;
     private final boolean keyed;
     private final byte[] versions;
-    private final Totals totals = new Totals();
+    private final Totals totals;
     private long changes;
     private long nextId;
 
@@ -25,7 +25,20 @@ final class Orders {
         this.table = table;
         this.keyed = keyed;
         this.versions = new byte[keys];
+        this.totals = new Totals();
         insert(keys);
+    }
+
+    private Orders(Orders original) {
+        this.table = original.table;
+        this.keyed = original.keyed;
+        this.versions = original.versions.clone();
+        this.totals = original.totals.copy();
+    }
+
+    /** An oracle that stays as the table is now, for readers of a lake that later changes do not reach. */
+    Orders frozen() {
+        return new Orders(this);
     }
 
     static Orders keyTable(SandboxDatabase database, String name, int keys) {
@@ -50,6 +63,10 @@ final class Orders {
 
     SandboxTable table() {
         return table;
+    }
+
+    int keys() {
+        return versions.length;
     }
 
     Totals totals() {

@@ -30,7 +30,7 @@ final class Report {
     }
 
     private void targets(boolean otherSizeIsLarger) {
-        line("| Ratio of wall times | Target | Measured | Met |%n|---|---|---:|---|");
+        line("| Ratio, of wall times unless it says otherwise | Target | Measured | Met |%n|---|---|---:|---|");
         atMost("Group-by, warm, to the limit", 2, ratio(Case.WARM, Case.LIMIT, GROUP_BY));
         atLeast("Group-by, Flink to warm", 50, ratio(Case.FLINK, Case.WARM, GROUP_BY));
         atMost("All columns, warm, to the limit", 1.3, ratio(Case.WARM, Case.LIMIT, ALL_COLUMNS));
@@ -44,16 +44,23 @@ final class Report {
         atLeast("All columns, Flink to cold", 10, ratio(Case.FLINK, Case.COLD, ALL_COLUMNS));
         for (Question question : new Question[] {GROUP_BY, ALL_COLUMNS}) {
             String name = question.title();
-            atMost(name + ", live to warm", 1.5, ratio(Case.LIVE, Case.WARM, question));
+            atMost(
+                    name + ", live less the cluster's CPU, to warm",
+                    1.5,
+                    ratio(results.find(Case.LIVE, question).map(Row::ownWall), wall(Case.WARM, question)));
             atMost(
                     name + ", no tail, less 15 ms, to the limit",
                     1.1,
-                    ratio(wall(Case.NO_TAIL, question).map(ms -> ms - 15), wall(Case.LIMIT, question)));
+                    ratio(wall(Case.NO_TAIL, question).map(ms -> ms - 15), wall(Case.NO_TAIL_LIMIT, question)));
             atMost(name + ", uncompacted to compacted", 1.5, ratio(Case.UNCOMPACTED, Case.WARM, question));
             atMost(
                     name + ", ten times the keys",
                     11,
                     ratio(Case.WARM, Case.OTHER_SIZE, question).map(r -> otherSizeIsLarger ? 1 / r : r));
+            atMost(
+                    name + ", memory with ten times the lake and the same tail",
+                    1.5,
+                    ratio(memory(Case.SERVER_LARGE_LAKE, question), memory(Case.SERVER_SMALL, question)));
             atLeast(name + ", Flink to Trino", 3, ratio(Case.FLINK, Case.TRINO, question));
         }
         atMost("All columns, scanner path to Paimon's reader", 1.2, ratio(Case.SCANNER, Case.PAIMON, ALL_COLUMNS));
@@ -101,6 +108,12 @@ final class Report {
 
     private Optional<Double> wall(Case setting, Question question) {
         return results.find(setting, question).map(Row::wall);
+    }
+
+    private Optional<Double> memory(Case setting, Question question) {
+        return results.find(setting, question)
+                .map(row -> row.memoryBytes() / MB)
+                .filter(mb -> mb > 0);
     }
 
     private void line(String format, Object... values) {

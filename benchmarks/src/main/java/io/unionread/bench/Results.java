@@ -10,36 +10,67 @@ import java.util.Optional;
 
 /** Takes measurements, checking every answer, and keeps them. */
 final class Results {
-    /** Times are medians, in milliseconds; sizes are peaks over all runs. */
-    record Row(Case setting, Question question, double wall, double cpu, long memoryBytes, long diskBytes) {}
+    private static final Duration SETTLE_STEP = Duration.ofMillis(300);
+    private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
+
+    /**
+     * Times are medians, in milliseconds; sizes are peaks over all runs.
+     *
+     * @param ownWall the wall time less the sandbox's CPU time in it, spread over the cores
+     */
+    record Row(
+            Case setting,
+            Question question,
+            double wall,
+            double ownWall,
+            double cpu,
+            long memoryBytes,
+            long diskBytes) {}
 
     private final int runs;
     private final Path spill;
+    private final ProcessHandle sandbox;
     private final List<Row> rows = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    Results(int runs, Path spill) {
+    Results(int runs, Path spill, ProcessHandle sandbox) {
         this.runs = runs;
         this.spill = spill;
+        this.sandbox = sandbox;
     }
 
     /** One warm-up, then the runs that count, for each question. */
     void measure(Case setting, Reader reader, Orders orders, Question... questions) throws Exception {
         for (Question question : questions) {
             double[] wall = new double[runs + 1];
+            double[] ownWall = new double[runs + 1];
             double[] cpu = new double[runs + 1];
             System.gc();
+            if (setting != Case.LIVE) {
+                settle();
+            }
             try (Peaks peaks = new Peaks(reader.process(), spill)) {
                 for (int run = 0; run <= runs; run++) {
                     reader.reset();
-                    Duration cpuBefore = cpuTime(reader);
+                    long cpuBefore = cpuMillis(reader.process());
+                    long sandboxBefore = cpuMillis(sandbox);
                     long start = System.nanoTime();
                     List<List<String>> answer = reader.answer(question, orders);
                     wall[run] = (System.nanoTime() - start) / 1e6;
-                    cpu[run] = (double) cpuTime(reader).minus(cpuBefore).toMillis();
+                    cpu[run] = (double) (cpuMillis(reader.process()) - cpuBefore);
+                    ownWall[run] = wall[run]
+                            - (double) (cpuMillis(sandbox) - sandboxBefore)
+                                    / Runtime.getRuntime().availableProcessors();
                     question.check(answer, orders);
                 }
-                Row row = new Row(setting, question, median(wall), median(cpu), peaks.memoryBytes(), peaks.diskBytes());
+                Row row = new Row(
+                        setting,
+                        question,
+                        median(wall),
+                        median(ownWall),
+                        median(cpu),
+                        peaks.memoryBytes(),
+                        peaks.diskBytes());
                 rows.add(row);
                 System.err.printf(
                         Locale.ROOT, "  %-52s %-15s %,10.1f ms%n", setting.title(), question.title(), row.wall());
@@ -47,8 +78,20 @@ final class Results {
         }
     }
 
-    private static Duration cpuTime(Reader reader) {
-        return reader.process().info().totalCpuDuration().orElse(Duration.ZERO);
+    /** Waits until the sandbox has done what follows a load, and this JVM has stopped compiling. A smoke run does not. */
+    void settle() throws InterruptedException {
+        long deadline = System.nanoTime() + SETTLE_LIMIT.toNanos();
+        while (runs > 1 && System.nanoTime() < deadline) {
+            long before = cpuMillis(sandbox) + cpuMillis(ProcessHandle.current());
+            Thread.sleep(SETTLE_STEP.toMillis());
+            if (cpuMillis(sandbox) + cpuMillis(ProcessHandle.current()) - before <= SETTLE_STEP.toMillis() / 10) {
+                return;
+            }
+        }
+    }
+
+    private static long cpuMillis(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
     }
 
     private static double median(double[] withWarmUp) {

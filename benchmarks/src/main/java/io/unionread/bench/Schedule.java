@@ -5,22 +5,12 @@ import static io.unionread.bench.Question.COUNT;
 import static io.unionread.bench.Question.GROUP_BY;
 
 import io.unionread.bench.Bench.Part;
-import io.unionread.catalog.Catalog;
-import io.unionread.cli.Main;
-import io.unionread.planner.LakeSplit;
-import io.unionread.planner.ScanRequest;
-import io.unionread.planner.TableName;
 import io.unionread.sandbox.Flink;
 import io.unionread.sandbox.S3Server;
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.SandboxDatabase;
-import io.unionread.sandbox.SandboxException;
-import io.unionread.sql.EngineConfig;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -38,8 +28,7 @@ final class Schedule {
     private final int otherKeys;
     private final boolean quick;
     private final Set<Part> parts;
-    private final Path home;
-    private final Map<String, String> properties;
+    private final Readers readers;
     private final Results results;
     private final Orders tiny;
 
@@ -50,13 +39,18 @@ final class Schedule {
         this.otherKeys = otherKeys;
         this.quick = quick;
         this.parts = parts;
-        this.home = sandbox.folder().resolve("home");
-        this.properties = Map.of("type", "fluss", "fluss.bootstrap.servers", sandbox.bootstrap());
-        this.results = new Results(quick ? 1 : 5, home.resolve("spill"));
+        this.readers = new Readers(sandbox);
+        this.results = new Results(
+                quick ? 1 : 5, readers.spill(), ProcessHandle.of(sandbox.pid()).orElseThrow());
         this.tiny = Orders.keyTable(database, "tiny", 2);
     }
 
-    Results run() throws Exception {
+    /** What has been measured so far. */
+    Results results() {
+        return results;
+    }
+
+    void run() throws Exception {
         tiny.table().tier();
         warmUpTheJvm();
         step("Loading %,d keys", keys);
@@ -73,20 +67,14 @@ final class Schedule {
         if (parts.contains(Part.TRINO)) {
             trino(orders);
         }
+        live(orders);
         if (parts.contains(Part.SCALE)) {
             otherSize();
         }
-        live(orders);
         if (parts.contains(Part.PLANNING)) {
             step("Creating partitions");
-            try {
-                new PlanningCase(database, properties, results).measure(quick ? 8 : 1000);
-            } catch (SandboxException e) {
-                // 16,000 buckets are a lot for one tablet server, and the other results are worth keeping.
-                results.note("\nThe sandbox could not hold more partitions: " + e.getMessage() + "\n");
-            }
+            new PlanningCase(database, readers.properties(), results).measure(quick ? 8 : 1000);
         }
-        return results;
     }
 
     /** "Cold" means empty caches, not code that is still interpreted. */
@@ -95,9 +83,17 @@ final class Schedule {
         Orders small = Orders.keyTable(database, "warm_up", 20_000);
         small.table().tier();
         small.change(TAIL);
-        try (EngineReader engine = engine()) {
-            for (int i = 0; i < (quick ? 4 : 800); i++) {
-                engine.answer(ALL[i % ALL.length], small);
+        try (EngineReader engine = readers.engine()) {
+            for (int round = 0; round < (quick ? 1 : 400); round++) {
+                if (round % 2 == 1) {
+                    small.touch(round * 100L, 100);
+                }
+                if (round % 100 == 99) {
+                    small.table().tier();
+                }
+                for (Question question : ALL) {
+                    engine.answer(question, small);
+                }
             }
         }
     }
@@ -112,7 +108,7 @@ final class Schedule {
         orders.change(TAIL);
         ours(Case.UNCOMPACTED, orders, ALL);
         cold(Case.UNCOMPACTED_COLD, orders);
-        try (Reader engine = engine("fluss.union_read.mode = 'disabled'")) {
+        try (Reader engine = readers.engine("fluss.union_read.mode = 'disabled'")) {
             results.measure(Case.DISABLED, engine, orders, ALL);
         }
     }
@@ -120,10 +116,7 @@ final class Schedule {
     private void withoutTail(Orders orders) throws Exception {
         step("Compacting");
         orders.table().tierAndCompact();
-        try (Reader limit = limit(orders)) {
-            results.measure(Case.LIMIT, limit, orders, ALL);
-        }
-        ours(Case.NO_TAIL, orders, ALL);
+        besideTheLimit(Case.NO_TAIL, orders, Case.NO_TAIL_LIMIT, orders, ALL);
         results.measure(
                 Case.PAIMON,
                 new PaimonReader(Map.of("warehouse", sandbox.warehouse()), null, orders.table()),
@@ -133,18 +126,21 @@ final class Schedule {
             results.note("The S3 case was left out: SeaweedFS's `weed` is not on the PATH.\n");
         } else if (parts.contains(Part.S3)) {
             step("Copying the lake to S3");
-            new S3Case(sandbox, properties, home, results).measure(orders, tiny);
+            new S3Case(sandbox, readers.properties(), readers.home(), results).measure(orders, tiny);
         }
     }
 
     private void withTail(Orders orders) throws Exception {
         step("Writing the tail");
+        Orders lake = orders.frozen();
         orders.change(TAIL / 10);
         ours(Case.SMALL_TAIL, orders, ALL);
+        memoryWithSmallTail(orders);
         orders.change(TAIL - TAIL / 10);
-        ours(Case.WARM, orders, ALL);
+        besideTheLimit(Case.WARM, orders, Case.LIMIT, lake, ALL);
         cold(Case.COLD, orders);
-        try (Reader engine = engine("force_jni_scanner = true")) {
+        memoryWithTail(orders);
+        try (Reader engine = readers.engine("force_jni_scanner = true")) {
             results.measure(Case.SCANNER, engine, orders, ALL);
         }
     }
@@ -153,11 +149,9 @@ final class Schedule {
         step("Loading a log table of %,d rows", keys);
         Orders log = Orders.logTable(database, "order_log", keys);
         log.table().tier();
-        try (Reader limit = limit(log)) {
-            results.measure(Case.LOG_LIMIT, limit, log, SCANS);
-        }
+        Orders lake = log.frozen();
         log.change(TAIL);
-        ours(Case.LOG, log, SCANS);
+        besideTheLimit(Case.LOG, log, Case.LOG_LIMIT, lake, SCANS);
         return log;
     }
 
@@ -176,16 +170,7 @@ final class Schedule {
 
     private void trino(Orders orders) throws Exception {
         step("Starting Trino");
-        List<String> command = List.of(
-                Bench.checkout().resolve("trino-plugin/run-local").toString(),
-                "--bootstrap",
-                sandbox.bootstrap(),
-                "--workers",
-                "1",
-                "--port",
-                "0");
-        try (Reader trino =
-                new TrinoReader(Server.start(command, sandbox.folder().resolve("trino.log")))) {
+        try (Reader trino = readers.trino()) {
             results.measure(Case.TRINO, trino, orders, SCANS);
         }
     }
@@ -193,71 +178,78 @@ final class Schedule {
     private void otherSize() throws Exception {
         step("Loading %,d keys, the other size", otherKeys);
         Orders other = Orders.keyTable(database, "other_size", otherKeys);
-        other.table().tier();
-        other.change(TAIL);
-        ours(Case.OTHER_SIZE, other, ALL);
+        step("Tiering them");
+        other.table().tierAndCompact();
+        Orders lake = other.frozen();
+        other.change(TAIL / 10);
+        memoryWithSmallTail(other);
+        other.change(TAIL - TAIL / 10);
+        besideTheLimit(Case.OTHER_SIZE, other, Case.OTHER_SIZE_LIMIT, lake, ALL);
+        memoryWithTail(other);
         other.table().drop();
+    }
+
+    /** The larger table's small tail has as many keys as the smaller table's full one. */
+    private void memoryWithSmallTail(Orders orders) throws Exception {
+        if (isTheLarger(orders)) {
+            inOwnServer(Case.SERVER_LARGE_LAKE, orders);
+        }
+    }
+
+    private void memoryWithTail(Orders orders) throws Exception {
+        inOwnServer(isTheLarger(orders) ? Case.SERVER_LARGE : Case.SERVER_SMALL, orders);
+    }
+
+    private boolean isTheLarger(Orders orders) {
+        return orders.keys() == Math.max(keys, otherKeys);
+    }
+
+    private void inOwnServer(Case setting, Orders orders) throws Exception {
+        if (parts.contains(Part.SCALE)) {
+            try (Reader server = new ServerReader(readers.serve())) {
+                results.measure(setting, server, orders, GROUP_BY, ALL_COLUMNS);
+            }
+        }
     }
 
     private void live(Orders orders) throws Exception {
         step("Writing and tiering while reading");
         try (LiveWriter writer = new LiveWriter(sandbox, orders)) {
             if (parts.contains(Part.LIVE)) {
-                try (Reader engine = new PacedReader(engine(), Duration.ofMillis(quick ? 50 : 700))) {
+                try (Reader engine = new PacedReader(readers.engine(), Duration.ofMillis(quick ? 50 : 700))) {
                     results.measure(Case.LIVE, engine, orders, ALL);
                 }
             }
             if (parts.contains(Part.CLIENTS)) {
-                try (Server server =
-                        Server.start(serveCommand(), sandbox.folder().resolve("serve.log"))) {
-                    new Clients(server, orders, home.resolve("spill"))
-                            .measure(results, Duration.ofSeconds(quick ? 1 : 12));
+                try (Server server = readers.serve("--memory", Clients.BUDGET_MB + "m")) {
+                    new Clients(server, orders, readers.spill()).measure(results, Duration.ofSeconds(quick ? 1 : 12));
                 }
             }
         }
     }
 
-    private List<String> serveCommand() {
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + Clients.HEAP_MB + "m",
-                "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "serve",
-                "--port",
-                "0",
-                "--bootstrap",
-                sandbox.bootstrap(),
-                "--home",
-                home.toString(),
-                "--memory",
-                Clients.BUDGET_MB + "m");
-    }
-
     private void ours(Case setting, Orders orders, Question... questions) throws Exception {
-        try (Reader engine = engine()) {
+        try (Reader engine = readers.engine()) {
             results.measure(setting, engine, orders, questions);
         }
     }
 
-    private void cold(Case setting, Orders orders) throws Exception {
-        try (Reader engine = new ColdReader(this::engine, tiny)) {
-            results.measure(setting, engine, orders, ALL);
+    /** A machine's speed drifts, so each question is put to the limit just before it is put to us. */
+    private void besideTheLimit(Case setting, Orders orders, Case limitSetting, Orders lake, Question... questions)
+            throws Exception {
+        try (Reader engine = readers.engine()) {
+            for (Question question : questions) {
+                try (Reader limit = readers.limit(lake)) {
+                    results.measure(limitSetting, limit, lake, question);
+                }
+                results.measure(setting, engine, orders, question);
+            }
         }
     }
 
-    private EngineReader engine(String... settings) {
-        return new EngineReader(EngineConfig.of(home), properties, settings);
-    }
-
-    private Reader limit(Orders orders) throws SQLException {
-        try (Catalog catalog = Catalog.open(properties)) {
-            TableName name =
-                    new TableName(orders.table().database(), orders.table().name());
-            return new LimitReader(
-                    catalog.plan(ScanRequest.of(catalog.table(name))).splits(LakeSplit.class));
+    private void cold(Case setting, Orders orders) throws Exception {
+        try (Reader engine = new ColdReader(readers::engine, tiny)) {
+            results.measure(setting, engine, orders, ALL);
         }
     }
 

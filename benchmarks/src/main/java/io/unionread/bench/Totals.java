@@ -12,6 +12,14 @@ final class Totals {
         private long rows;
         private long quantity;
         private double price;
+
+        Group copy() {
+            Group copy = new Group();
+            copy.rows = rows;
+            copy.quantity = quantity;
+            copy.price = price;
+            return copy;
+        }
     }
 
     private final Map<String, Group> groups = new TreeMap<>();
@@ -41,6 +49,13 @@ final class Totals {
         for (int i = 0; i < columns.length; i++) {
             columns[i] += sign * values[i];
         }
+    }
+
+    Totals copy() {
+        Totals copy = new Totals();
+        groups.forEach((category, group) -> copy.groups.put(category, group.copy()));
+        System.arraycopy(columns, 0, copy.columns, 0, columns.length);
+        return copy;
     }
 
     long rows() {

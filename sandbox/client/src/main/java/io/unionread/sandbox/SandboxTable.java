@@ -195,8 +195,15 @@ public final class SandboxTable {
 
     /** Creates the partition with these values of the partition columns. */
     public SandboxTable createPartition(Object... values) {
-        PartitionSpec partition = partition(values);
-        connection.ask(admin -> admin.createPartition(path, partition, false));
+        return createPartitions(List.of(List.of(values)));
+    }
+
+    /** Creates many partitions, and waits for their leaders only once. */
+    public SandboxTable createPartitions(List<? extends List<?>> partitions) {
+        for (List<?> values : partitions) {
+            PartitionSpec partition = partition(values.toArray());
+            connection.ask(admin -> admin.createPartition(path, partition, false));
+        }
         logEnds();
         return this;
     }

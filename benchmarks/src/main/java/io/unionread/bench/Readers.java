@@ -1,0 +1,74 @@
+package io.unionread.bench;
+
+import io.unionread.catalog.Catalog;
+import io.unionread.cli.Main;
+import io.unionread.planner.LakeSplit;
+import io.unionread.planner.ScanRequest;
+import io.unionread.planner.TableName;
+import io.unionread.sandbox.Sandbox;
+import io.unionread.sql.EngineConfig;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Starts the programs that read a sandbox's tables. */
+record Readers(Sandbox sandbox) {
+    Path home() {
+        return sandbox.folder().resolve("home");
+    }
+
+    Path spill() {
+        return home().resolve("spill");
+    }
+
+    Map<String, String> properties() {
+        return Map.of("type", "fluss", "fluss.bootstrap.servers", sandbox.bootstrap());
+    }
+
+    EngineReader engine(String... settings) {
+        return new EngineReader(EngineConfig.of(home()), properties(), settings);
+    }
+
+    Reader limit(Orders orders) throws SQLException {
+        try (Catalog catalog = Catalog.open(properties())) {
+            TableName name =
+                    new TableName(orders.table().database(), orders.table().name());
+            return new LimitReader(
+                    catalog.plan(ScanRequest.of(catalog.table(name))).splits(LakeSplit.class));
+        }
+    }
+
+    Server serve(String... options) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + Clients.HEAP_MB + "m",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "serve",
+                "--port",
+                "0",
+                "--bootstrap",
+                sandbox.bootstrap(),
+                "--home",
+                home().toString()));
+        command.addAll(List.of(options));
+        return Server.start(command, sandbox.folder().resolve("serve.log"));
+    }
+
+    Reader trino() throws IOException {
+        List<String> command = List.of(
+                Bench.checkout().resolve("trino-plugin/run-local").toString(),
+                "--bootstrap",
+                sandbox.bootstrap(),
+                "--workers",
+                "1",
+                "--port",
+                "0");
+        return new TrinoReader(Server.start(command, sandbox.folder().resolve("trino.log")));
+    }
+}
