@@ -83,7 +83,8 @@ final class Schedule {
         Orders small = Orders.keyTable(database, "warm_up", 20_000);
         small.table().tier();
         small.change(TAIL);
-        try (EngineReader engine = readers.engine()) {
+        try (EngineReader engine = readers.engine();
+                EngineReader scanner = readers.engine("force_jni_scanner = true")) {
             for (int round = 0; round < (quick ? 1 : 400); round++) {
                 if (round % 2 == 1) {
                     small.touch(round * 100L, 100);
@@ -92,7 +93,7 @@ final class Schedule {
                     small.table().tier();
                 }
                 for (Question question : ALL) {
-                    engine.answer(question, small);
+                    (round % 4 == 0 ? scanner : engine).answer(question, small);
                 }
             }
         }

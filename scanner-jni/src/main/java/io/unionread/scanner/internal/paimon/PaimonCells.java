@@ -18,6 +18,7 @@ import org.apache.paimon.data.columnar.AllNullColumnVector;
 import org.apache.paimon.data.columnar.BytesColumnVector;
 import org.apache.paimon.data.columnar.ColumnVector;
 import org.apache.paimon.data.columnar.ColumnarArray;
+import org.apache.paimon.data.columnar.DecimalColumnVector;
 import org.apache.paimon.data.columnar.DoubleColumnVector;
 import org.apache.paimon.data.columnar.IntColumnVector;
 import org.apache.paimon.data.columnar.LongColumnVector;
@@ -43,7 +44,13 @@ final class PaimonCells {
             case CHAR, STRING, BINARY, BYTES -> addBytes((ByteCells) cells, (BytesColumnVector) vector, rows);
             case TIMESTAMP, TIMESTAMP_LTZ ->
                 addTimestamps((LongCells) cells, type, (TimestampColumnVector) vector, rows);
-            default -> addAll(cells, type, new ColumnarArray(vector, 0, rows));
+            default -> {
+                if (type.kind() == DataType.Kind.DECIMAL && cells instanceof LongCells longs) {
+                    addShortDecimals(longs, type, (DecimalColumnVector) vector, rows);
+                } else {
+                    addAll(cells, type, new ColumnarArray(vector, 0, rows));
+                }
+            }
         }
     }
 
@@ -85,6 +92,19 @@ final class PaimonCells {
                 cells.setNull(first + i);
             } else {
                 cells.set(first + i, Double.doubleToRawLongBits(vector.getDouble(i)));
+            }
+        }
+    }
+
+    private static void addShortDecimals(LongCells cells, DataType type, DecimalColumnVector vector, int rows) {
+        int first = cells.extend(rows);
+        for (int i = 0; i < rows; i++) {
+            if (vector.isNullAt(i)) {
+                cells.setNull(first + i);
+            } else {
+                cells.set(
+                        first + i,
+                        vector.getDecimal(i, type.precision(), type.scale()).toUnscaledLong());
             }
         }
     }
