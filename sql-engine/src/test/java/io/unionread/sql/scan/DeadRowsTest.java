@@ -18,8 +18,9 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Both ways to drop rows by position, on files that end before, at and after the end of a chunk, a batch and a mask. */
 class DeadRowsTest {
@@ -51,48 +52,49 @@ class DeadRowsTest {
         }
     }
 
-    @Test
-    void masksKeepTheLiveRows() throws SQLException {
-        assertThat(ids(inputs -> RowMasks.keepLive(FILES, inputs))).isEqualTo(LIVE_IDS);
+    @ParameterizedTest
+    @EnumSource
+    void theLiveRowsOfAllFilesRemain(Way way) throws SQLException {
+        assertThat(ids(way, FILES, "")).isEqualTo(LIVE_IDS);
     }
 
-    @Test
-    void masksKeepTheLiveRowsThatPassAFilter() throws SQLException {
+    @ParameterizedTest
+    @EnumSource
+    void aFilterShiftsNoPosition(Way way) throws SQLException {
         BitSet expected = (BitSet) LIVE_IDS.clone();
         expected.clear(0, 700_000);
 
-        assertThat(ids(inputs -> RowMasks.keepLive(FILES, inputs) + " AND id >= 700000"))
-                .isEqualTo(expected);
+        assertThat(ids(way, FILES, " AND id >= 700000")).isEqualTo(expected);
     }
 
-    @Test
-    void flagsKeepTheLiveRows() throws SQLException {
-        assertThat(ids(inputs -> DeadFlags.keepLive(FILES, inputs))).isEqualTo(LIVE_IDS);
+    /** A condition on the row number alone is one that DuckDB pushes into the scan. */
+    @ParameterizedTest
+    @EnumSource
+    void oneLargeFileIsFilteredLikeMany(Way way) throws SQLException {
+        BitSet expected = LIVE_IDS.get(0, FILE_ROWS[0] + FILE_ROWS[1]);
+        expected.clear(0, 300_000);
+
+        assertThat(ids(way, List.of(FILES.get(1)), " AND id >= 300000")).isEqualTo(expected);
     }
 
-    @Test
-    void aFilterDoesNotShiftTheFlags() throws SQLException {
-        BitSet expected = (BitSet) LIVE_IDS.clone();
-        expected.clear(0, 700_000);
-
-        assertThat(ids(inputs -> DeadFlags.keepLive(FILES, inputs) + " AND id >= 700000"))
-                .isEqualTo(expected);
+    private enum Way {
+        MASKS,
+        FLAGS
     }
 
-    private interface Clause {
-        String sql(Inputs inputs) throws SQLException;
-    }
-
-    private static BitSet ids(Clause clause) throws SQLException {
+    private static BitSet ids(Way way, List<LiveRows> files, String filter) throws SQLException {
         String scan = SqlText.readParquet(
-                FILES.stream().map(live -> live.file().path()).toList());
+                files.stream().map(live -> live.file().path()).toList());
         try (BufferAllocator allocator = new RootAllocator();
                 DuckDBConnection duck = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
                 Inputs inputs = new Inputs(duck, allocator, Runnable::run, new Progress());
                 Statement statement = duck.createStatement()) {
-            statement.execute("SET preserve_insertion_order = false");
+            statement.execute("SET preserve_insertion_order = false; SET parquet_metadata_cache = true");
+            // With every footer cached, the optimiser has statistics of all files.
+            statement.execute("SELECT sum(id) FROM " + scan);
+            String clause = way == Way.MASKS ? RowMasks.keepLive(files, inputs) : DeadFlags.keepLive(files, inputs);
             BitSet ids = new BitSet();
-            try (ResultSet rows = statement.executeQuery("SELECT id FROM " + scan + " f" + clause.sql(inputs))) {
+            try (ResultSet rows = statement.executeQuery("SELECT id FROM " + scan + " f" + clause + filter)) {
                 while (rows.next()) {
                     ids.flip(rows.getInt(1));
                 }
