@@ -1,6 +1,5 @@
 package io.unionread.sql.exactness;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,11 +83,13 @@ class RandomHistoryTest {
                 .toList();
         String query =
                 "SELECT %1$s, COUNT(*) FROM t GROUP BY %1$s".formatted(String.join(", ", TableShape.names(scalars)));
+        // By literal, since different values can print alike, as NULL and 'NULL' do.
         List<String> expected = table.inUnion().stream()
-                .collect(groupingBy(cells -> Sample.line(ModelledTable.select(cells, scalars)), counting()))
-                .entrySet()
+                .map(cells -> ModelledTable.select(cells, scalars))
+                .collect(groupingBy(cells -> cells.stream().map(Sample::literal).toList()))
+                .values()
                 .stream()
-                .map(group -> group.getKey() + "|" + group.getValue())
+                .map(group -> Sample.line(group.get(0)) + "|" + group.size())
                 .toList();
         sql.onEachPath(path -> assertThat(path.rows(query)).as(query).containsExactlyInAnyOrderElementsOf(expected));
     }
