@@ -122,11 +122,6 @@ final class Tails {
             LogHead head = replies.get(split.bucket());
             if (head != null) {
                 heads.put(split, head);
-                cache.peek(key(split, range(split))).stream()
-                        .filter(tail -> tail.mark().start() == split.start()
-                                && tail.mark().end() == split.end()
-                                && tail.mark().lastBatch().equals(head.stamp()))
-                        .forEach(tail -> tail.confirm(split));
             }
         }
     }
@@ -207,7 +202,7 @@ final class Tails {
         LogHead head = heads.remove(split);
         Tail tail = null;
         if (mark.end() == range.end()) {
-            if (cached.isConfirmed(split) || logStillHolds(mark, table, range, scan)) {
+            if (cached.isConfirmed(split) || logStillHolds(mark, head, table, range, scan)) {
                 cached.retain();
                 tail = cached;
             }
@@ -222,7 +217,11 @@ final class Tails {
         return tail;
     }
 
-    private static boolean logStillHolds(Tail.Mark mark, FlussTable table, LogRange range, ScanContext scan) {
+    private static boolean logStillHolds(
+            Tail.Mark mark, @Nullable LogHead head, FlussTable table, LogRange range, ScanContext scan) {
+        if (head != null && head.stamp().equals(mark.lastBatch())) {
+            return true;
+        }
         long offset = mark.lastBatch().baseOffset();
         LogRange oneBatch = new LogRange(range.table(), range.bucket(), offset, offset + 1, false);
         try (LogRows log = LogRows.after(mark.lastBatch(), null, table, oneBatch, List.of(), scan)) {
