@@ -61,8 +61,10 @@ public final class RemoteStorage implements AutoCloseable {
                 in = local;
                 return new Opened(local, local.getChannel().position(position).size());
             }
-            boolean selfSufficient = !Stores.isS3(location) || (configured.hasKeys() && configured.hasEndpoint());
-            Store store = stores.of(location, selfSufficient ? configured : withGrant());
+            StorageOptions own = configured.at(location);
+            boolean selfSufficient = !Stores.isS3(location) || (own.hasKeys() && own.hasEndpoint());
+            Store store = stores.of(
+                    location, selfSufficient ? own : grant().at(location).overriddenBy(own));
             RemoteStream remote = new RemoteStream(new RemoteFile(store, location, traffic), RemoteStream.UNKNOWN_SIZE);
             in = remote;
             remote.seek(position);
@@ -73,15 +75,15 @@ public final class RemoteStorage implements AutoCloseable {
         }
     }
 
-    /** Fills in what the catalog leaves open from the cluster's temporary keys, renewed halfway to their expiry. */
-    private synchronized StorageOptions withGrant() {
+    /** The cluster's endpoint and temporary keys, renewed halfway to their expiry. */
+    private synchronized StorageOptions grant() {
         Instant now = Instant.now();
         StorageOptions current = granted;
         if (current == null || now.isAfter(renewal)) {
             renewal = now.plus(LEAST_RENEWAL);
             try {
                 ObtainedSecurityToken token = askCluster();
-                current = options(token).overriddenBy(configured);
+                current = options(token);
                 renewal = token.getValidUntil()
                         .map(until ->
                                 now.plusMillis(Math.max(LEAST_RENEWAL.toMillis(), (until - now.toEpochMilli()) / 2)))
@@ -92,7 +94,7 @@ public final class RemoteStorage implements AutoCloseable {
                     throw e;
                 }
                 LOG.warn("The cluster gave no keys for its remote storage", e);
-                current = current == null ? configured : current;
+                current = current == null ? new StorageOptions(Map.of()) : current;
             }
             granted = current;
         }

@@ -121,7 +121,7 @@ final class S3Store implements Store {
             Optional<HeadObjectResponse> file = key.isEmpty() ? Optional.empty() : head(location);
             // Some servers answer for a folder as for an empty file.
             if (file.isEmpty() || file.get().contentLength() == 0) {
-                ListObjectsV2Response under = client.listObjectsV2(r -> r.bucket(location.getAuthority())
+                ListObjectsV2Response under = client.listObjectsV2(r -> r.bucket(bucket(location))
                         .prefix(prefix(location))
                         .delimiter("/")
                         .maxKeys(1));
@@ -141,8 +141,7 @@ final class S3Store implements Store {
     /** The answer to HEAD cannot say that the bucket is missing. The listing that follows does. */
     private Optional<HeadObjectResponse> head(URI location) {
         try {
-            return Optional.of(
-                    client.headObject(r -> r.bucket(location.getAuthority()).key(key(location))));
+            return Optional.of(client.headObject(r -> r.bucket(bucket(location)).key(key(location))));
         } catch (S3Exception e) {
             if (e.statusCode() == NOT_FOUND) {
                 return Optional.empty();
@@ -157,7 +156,7 @@ final class S3Store implements Store {
         List<Entry> entries = new ArrayList<>();
         try {
             for (ListObjectsV2Response page : client.listObjectsV2Paginator(
-                    r -> r.bucket(folder.getAuthority()).prefix(prefix).delimiter("/"))) {
+                    r -> r.bucket(bucket(folder)).prefix(prefix).delimiter("/"))) {
                 page.commonPrefixes()
                         .forEach(p -> entries.add(
                                 new Entry(SLASH.trimFrom(p.prefix().substring(prefix.length())), true, 0, 0)));
@@ -181,7 +180,7 @@ final class S3Store implements Store {
             try {
                 String range = "bytes=" + offset + "-" + (offset + length - 1);
                 return client.getObject(
-                        r -> r.bucket(file.getAuthority()).key(key(file)).range(range),
+                        r -> r.bucket(bucket(file)).key(key(file)).range(range),
                         (response, body) -> piece(response, body, offset));
             } catch (SdkException e) {
                 if (e instanceof S3Exception refusal && refusal.statusCode() == PAST_THE_END) {
@@ -209,6 +208,10 @@ final class S3Store implements Store {
         return new Piece(bytes, range == null ? bytes.length : Long.parseLong(range.substring(range.indexOf('/') + 1)));
     }
 
+    private static String bucket(URI location) {
+        return Oss.holds(location) ? Oss.bucket(location) : location.getAuthority();
+    }
+
     private static String key(URI location) {
         return SLASH.trimFrom(location.getPath());
     }
@@ -226,14 +229,15 @@ final class S3Store implements Store {
         }
         String problem = "Cannot read %s at %s: "
                 .formatted(location, options.endpoint().map(URI::toString).orElse("AWS"));
+        String prefix = Oss.holds(location) ? "oss" : "s3";
         if (e instanceof AbortedException) {
             return Cancellation.error();
         } else if (e instanceof NoSuchBucketException) {
             return new UnionReadException(
                     ErrorKind.UNAVAILABLE,
                     problem
-                            + "the bucket '%s' does not exist. Check its name and s3.endpoint."
-                                    .formatted(location.getAuthority()));
+                            + "the bucket '%s' does not exist. Check its name and %s.endpoint."
+                                    .formatted(bucket(location), prefix));
         } else if (e instanceof S3Exception refusal) {
             String code = refusal.awsErrorDetails().errorCode();
             String status = "HTTP " + refusal.statusCode() + (code == null ? "" : " " + code);
@@ -244,19 +248,19 @@ final class S3Store implements Store {
                     ? new UnionReadException(
                             ErrorKind.ACCESS_DENIED,
                             problem
-                                    + "access was denied (%s). Check s3.access_key and s3.secret_key, and that they may list and read the bucket."
-                                            .formatted(status))
+                                    + "access was denied (%s). Check %2$s.access_key and %2$s.secret_key, and that they may list and read the bucket."
+                                            .formatted(status, prefix))
                     : new UnionReadException(
                             ErrorKind.UNAVAILABLE,
                             problem
-                                    + "the server answered %s. Check s3.endpoint, s3.region and use_path_style."
-                                            .formatted(status));
+                                    + "the server answered %s. Check %2$s.endpoint, %2$s.region and use_path_style."
+                                            .formatted(status, prefix));
         }
         return new UnionReadException(
                 ErrorKind.UNAVAILABLE,
                 problem
-                        + "%s. Check s3.endpoint and use_path_style, or raise storage.timeout."
-                                .formatted(Throwables.getRootCause(e).getMessage()),
+                        + "%s. Check %s.endpoint and use_path_style, or raise storage.timeout."
+                                .formatted(Throwables.getRootCause(e).getMessage(), prefix),
                 e);
     }
 

@@ -6,6 +6,7 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -13,9 +14,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The storage settings among a catalog's options, each S3 key under one spelling. Bad values fail at once. */
+/** The storage settings among a catalog's options, each under one spelling. Bad values fail at once. */
 public record StorageOptions(Map<String, String> values) {
     public static final String ACCESS_KEY = "s3.access-key";
     public static final String SECRET_KEY = "s3.secret-key";
@@ -25,23 +25,16 @@ public record StorageOptions(Map<String, String> values) {
     static final String PATH_STYLE = "s3.path.style.access";
     static final String TIMEOUT = "storage.timeout";
     static final String RETRIES = "storage.retries";
-    private static final String ROLE = "s3.role-arn";
+    static final String ROLE = "s3.role-arn";
 
-    /** Paimon, Hadoop, Fluss and Doris differ in prefix, and in which of {@code .}, {@code -} and {@code _} they use. */
-    private static final Pattern S3_KEY =
-            Pattern.compile("(?:(?:hadoop\\.)?(?:fs\\.)?s3a?\\.|minio\\.|aws_|(?=use_path))(.+)");
+    private static final List<String> S3_KEYS = List.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN);
+    private static final List<String> S3_SETTINGS =
+            List.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN, ENDPOINT, REGION, PATH_STYLE);
 
-    private static final Map<String, String> S3_KEYS = Map.of(
-            "accesskey", ACCESS_KEY,
-            "secretkey", SECRET_KEY,
-            "sessiontoken", SESSION_TOKEN,
-            "token", SESSION_TOKEN,
-            "endpoint", ENDPOINT,
-            "region", REGION,
-            "endpointregion", REGION,
-            "pathstyleaccess", PATH_STYLE,
-            "usepathstyle", PATH_STYLE,
-            "rolearn", ROLE);
+    /** Settings that are never mixed from two sources. */
+    private static final List<List<String>> IDENTITIES =
+            List.of(S3_KEYS, S3_KEYS.stream().map(Spellings::forOss).toList());
+
     private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,3}) ?(ms|s|min)");
 
     public StorageOptions {
@@ -53,7 +46,7 @@ public record StorageOptions(Map<String, String> values) {
         Map<String, String> values = new TreeMap<>();
         options.forEach((key, value) -> {
             String lower = key.toLowerCase(Locale.ROOT);
-            String known = s3Key(key);
+            String known = Spellings.usual(key);
             if (value.isBlank()) {
                 return;
             }
@@ -73,15 +66,10 @@ public record StorageOptions(Map<String, String> values) {
         return checked;
     }
 
-    private static @Nullable String s3Key(String spelling) {
-        Matcher s3 = S3_KEY.matcher(spelling.toLowerCase(Locale.ROOT));
-        return s3.matches() ? S3_KEYS.get(s3.group(1).replaceAll("[._-]", "")) : null;
-    }
-
-    /** The options, with these storage settings and no S3 key in another spelling. */
+    /** The options, with these storage settings and none in another spelling. */
     public Map<String, String> replaceIn(Map<String, String> options) {
         Map<String, String> all = new TreeMap<>(options);
-        all.keySet().removeIf(key -> s3Key(key) != null);
+        all.keySet().removeIf(key -> Spellings.usual(key) != null);
         all.putAll(values);
         return all;
     }
@@ -89,8 +77,12 @@ public record StorageOptions(Map<String, String> values) {
     private void check() {
         timeout();
         retries();
-        endpoint();
-        pathStyle();
+        for (String key : List.of(ENDPOINT, Spellings.forOss(ENDPOINT))) {
+            address(key);
+        }
+        for (String key : List.of(PATH_STYLE, Spellings.forOss(PATH_STYLE))) {
+            flag(key);
+        }
         if (values.containsKey(ROLE)) {
             throw new UnionReadException(
                     ErrorKind.UNSUPPORTED,
@@ -108,11 +100,37 @@ public record StorageOptions(Map<String, String> values) {
     /** These settings, with the others in their place where both have one. Keys are replaced as a set. */
     public StorageOptions overriddenBy(StorageOptions others) {
         Map<String, String> merged = new TreeMap<>(values);
-        if (others.hasKeys()) {
-            Stream.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN).forEach(merged::remove);
+        for (List<String> identity : IDENTITIES) {
+            // A token alone is no identity.
+            if (identity.stream().limit(2).anyMatch(others.values::containsKey)) {
+                identity.forEach(merged::remove);
+            }
         }
         merged.putAll(others.values);
         return new StorageOptions(merged);
+    }
+
+    /**
+     * The settings as the S3 client needs them for a location. For {@code oss://} those of OSS come first, and those of
+     * S3 fill the gaps, unless each has an endpoint and so describes a service of its own.
+     */
+    public StorageOptions at(URI location) {
+        Map<String, String> others = new TreeMap<>(values);
+        Map<String, String> oss = new TreeMap<>();
+        for (String setting : S3_SETTINGS) {
+            Optional.ofNullable(others.remove(Spellings.forOss(setting))).ifPresent(value -> oss.put(setting, value));
+        }
+        if (!Oss.holds(location)) {
+            return new StorageOptions(others);
+        }
+        if (oss.containsKey(ENDPOINT) && hasEndpoint()) {
+            S3_SETTINGS.forEach(others::remove);
+        }
+        return new StorageOptions(others).overriddenBy(new StorageOptions(oss));
+    }
+
+    boolean hasBothKeys() {
+        return values.containsKey(ACCESS_KEY) && values.containsKey(SECRET_KEY);
     }
 
     public boolean hasKeys() {
@@ -150,27 +168,35 @@ public record StorageOptions(Map<String, String> values) {
     }
 
     Optional<URI> endpoint() {
-        return get(ENDPOINT).map(text -> {
+        return address(ENDPOINT);
+    }
+
+    private Optional<URI> address(String key) {
+        return get(key).map(text -> {
             String remedy = "Give an address such as 'https://s3.example.com' or 'http://127.0.0.1:9000'";
             URI address;
             try {
                 address = URI.create(text.contains("://") ? text : "https://" + text);
             } catch (IllegalArgumentException e) {
-                throw invalid(ENDPOINT, remedy);
+                throw invalid(key, remedy);
             }
             if (address.getHost() == null
                     || address.getUserInfo() != null
                     || !address.getScheme().matches("https?")) {
-                throw invalid(ENDPOINT, remedy);
+                throw invalid(key, remedy);
             }
             return address;
         });
     }
 
     boolean pathStyle() {
-        String text = get(PATH_STYLE).orElse("false");
+        return flag(PATH_STYLE);
+    }
+
+    private boolean flag(String key) {
+        String text = get(key).orElse("false");
         if (!text.matches("(?i)true|false")) {
-            throw invalid(PATH_STYLE, "Use 'true' or 'false'");
+            throw invalid(key, "Use 'true' or 'false'");
         }
         return Boolean.parseBoolean(text);
     }

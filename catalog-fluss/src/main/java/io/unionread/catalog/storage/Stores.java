@@ -37,27 +37,34 @@ public final class Stores implements AutoCloseable {
         return location.getScheme() == null || location.getScheme().equalsIgnoreCase("file");
     }
 
+    /** Whether the S3 client reads it, as it does OSS. */
     public static boolean isS3(URI location) {
-        return String.valueOf(location.getScheme()).matches("(?i)s3[an]?");
+        return String.valueOf(location.getScheme()).matches("(?i)s3[an]?") || Oss.holds(location);
     }
 
     /** The storage that holds a location. It needs no closing. Options that cannot work fail here. */
     public Store of(URI location, StorageOptions options) {
-        Service service = new Service(root(location), options);
+        URI root = root(location);
+        StorageOptions own = options.at(location);
+        Service service = new Service(root, Oss.holds(location) ? Oss.complete(location, own) : own);
         clients.borrow(service).close();
         return new PooledStore(() -> clients.borrow(service));
     }
 
     private static URI root(URI location) {
         String scheme = String.valueOf(location.getScheme()).toLowerCase(Locale.ROOT);
-        if (isS3(location)) {
+        if (isS3(location) && location.getAuthority() == null) {
+            throw new UnionReadException(
+                    ErrorKind.INVALID_ARGUMENT,
+                    "Cannot read %s: it names no bucket. Write it as %s://bucket/path.".formatted(location, scheme));
+        } else if (isS3(location)) {
             return ANY_BUCKET;
         } else if (scheme.equals("hdfs")) {
             return location.resolve("/");
         }
         throw new UnionReadException(
                 ErrorKind.UNSUPPORTED,
-                ("Cannot read %s: storage of type '%s' is not supported, only local folders, s3:// and hdfs://. If it"
+                ("Cannot read %s: storage of type '%s' is not supported, only local folders, s3://, oss:// and hdfs://. If it"
                                 + " speaks S3, write the location as s3://bucket/path and set s3.endpoint.")
                         .formatted(location, scheme));
     }
