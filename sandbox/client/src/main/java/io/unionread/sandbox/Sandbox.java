@@ -9,19 +9,21 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.fluss.metadata.DatabaseDescriptor;
 
 /**
- * A Fluss cluster with a Paimon lake, on loopback, in a child JVM that ends when this one does. Any thread may call
+ * A Fluss cluster with a lake, on loopback, in a child JVM that ends when this one does. Any thread may call
  * it. Commands run one at a time and return when their effect is visible.
  */
 public final class Sandbox implements AutoCloseable {
     private final ServerProcess server;
     private final SandboxFolder folder;
     private final String bootstrap;
+    private final String lake;
     private final String warehouse;
     private final WriterConnection connection;
 
     Sandbox(ServerProcess server, SandboxFolder folder, Properties settings) {
         this.server = server;
         this.folder = folder;
+        lake = settings.getProperty("lake");
         try {
             List<String> ready = server.start(settings);
             bootstrap = ready.get(0);
@@ -44,7 +46,15 @@ public final class Sandbox implements AutoCloseable {
         return bootstrap;
     }
 
-    /** Where the lake is. A table's files are under {@code DATABASE.db/TABLE}. */
+    /** The format of the lake: one of {@link SandboxBuilder#LAKES}. */
+    public String lake() {
+        return lake;
+    }
+
+    /**
+     * Where the lake is. A table's files are under {@code DATABASE.db/TABLE} in Paimon, {@code DATABASE/TABLE} in
+     * Iceberg and {@code DATABASE/TABLE.lance} in Lance.
+     */
     public String warehouse() {
         return warehouse;
     }

@@ -1,24 +1,25 @@
 package io.unionread.sandbox;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** How a sandbox starts. Unless told otherwise: one tablet server, free ports, a folder that is deleted at the end. */
 public final class SandboxBuilder {
-    /** The server's class path, which the build and the launcher set. */
-    private static final String CLASS_PATH_PROPERTY = "unionread.sandbox.classpath";
-
-    private static final String WAREHOUSE = "datalake.paimon.warehouse";
+    /** The formats that Fluss tiers to. The first is the default. */
+    public static final List<String> LAKES = List.of("paimon", "iceberg", "lance");
 
     private final Properties settings = new Properties();
     private final List<String> jvmOptions = new ArrayList<>(List.of("-Xmx1g"));
     private final List<String> extraClassPath = new ArrayList<>();
+    private @Nullable String lake;
+    private @Nullable String warehouse;
     private @Nullable Path keptFolder;
     private @Nullable Path log;
     private int port;
@@ -58,15 +59,32 @@ public final class SandboxBuilder {
         return this;
     }
 
+    /** One of {@link #LAKES}. A kept folder stays with the one that it was made with. */
+    public SandboxBuilder lake(String format) {
+        String name = format.toLowerCase(Locale.ROOT);
+        checkArgument(LAKES.contains(name), "The lake must be one of %s, not '%s'", String.join(", ", LAKES), format);
+        checkArgument(
+                lake == null || lake.equals(name),
+                "A sandbox has one lake, and both %s and %s were asked for",
+                lake,
+                name);
+        lake = name;
+        return this;
+    }
+
     /** Sets a key of Fluss's server configuration. The listener of the bootstrap address is named {@code CLIENT}. */
     public SandboxBuilder set(String key, String value) {
+        if (key.equals("datalake.format")) {
+            return lake(value);
+        }
         settings.setProperty("fluss." + key, value);
         return this;
     }
 
-    /** Puts the lake elsewhere, as in {@code hdfs://...}. Its other options are {@code datalake.paimon.*} keys. */
+    /** Puts the lake elsewhere, as in {@code hdfs://...}. Its other options are {@code datalake.FORMAT.*} keys. */
     public SandboxBuilder warehouse(String location) {
-        return set(WAREHOUSE, location);
+        warehouse = location;
+        return this;
     }
 
     /** Makes the bootstrap address demand this SASL/PLAIN login. Tiering and {@link SandboxTable} need none. */
@@ -105,17 +123,31 @@ public final class SandboxBuilder {
 
     /** Returns once tables can be created. */
     public Sandbox start() {
-        String classPath = classPath();
         SandboxFolder folder = keptFolder == null ? SandboxFolder.temporary() : SandboxFolder.keep(keptFolder);
+        String format = requireNonNullElse(lake, folder.lake().orElse(LAKES.get(0)));
+        String classPath;
+        try {
+            refuseOptionsOfOtherLakes(format);
+            classPath = ServerClassPath.of(format, extraClassPath);
+            folder.claimFor(format);
+        } catch (SandboxException e) {
+            folder.deleteIfTemporary();
+            throw e;
+        }
+        String warehouseKey = "fluss.datalake." + format + ".warehouse";
         Properties all = new Properties();
         all.putAll(settings);
+        if (warehouse != null) {
+            all.setProperty(warehouseKey, warehouse);
+        }
+        all.setProperty("lake", format);
         all.setProperty("folder", folder.path().toString());
         all.setProperty("temporary", String.valueOf(keptFolder == null));
         all.setProperty("port", String.valueOf(port != 0 ? port : folder.lastPortIfFree()));
         all.setProperty("tablet-servers", String.valueOf(Math.max(tabletServers, folder.tabletServers())));
 
         List<String> options = new ArrayList<>(jvmOptions);
-        if (!settings.containsKey("fluss." + WAREHOUSE) && !settings.containsKey("fluss.remote.data.dir")) {
+        if (!all.containsKey(warehouseKey) && !all.containsKey("fluss.remote.data.dir")) {
             // ZooKeeper looks up the machine's own name, which stalls on many laptops. Nothing else needs a name.
             options.add("-Djdk.net.hosts.file=" + folder.hostsFile());
         }
@@ -123,14 +155,16 @@ public final class SandboxBuilder {
                 new ServerProcess(folder, log == null ? folder.log() : log, options, classPath), folder, all);
     }
 
-    private String classPath() {
-        String server = System.getProperty(CLASS_PATH_PROPERTY);
-        if (server == null) {
-            throw new SandboxException("Cannot find the sandbox's server: the system property " + CLASS_PATH_PROPERTY
-                    + " is not set. Start through the unionread launcher or through Maven.");
+    /** Fluss would ignore them. */
+    private void refuseOptionsOfOtherLakes(String format) {
+        for (String key : settings.stringPropertyNames()) {
+            for (String other : LAKES) {
+                if (!other.equals(format) && key.startsWith("fluss.datalake." + other + ".")) {
+                    throw new SandboxException(
+                            "The setting %s is for a lake of %s, and this sandbox tiers to %s. Leave it out, or choose that lake."
+                                    .formatted(key.substring("fluss.".length()), other, format));
+                }
+            }
         }
-        List<String> entries = new ArrayList<>(List.of(server));
-        entries.addAll(extraClassPath);
-        return String.join(File.pathSeparator, entries);
     }
 }

@@ -11,12 +11,15 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
 /** The folder that holds everything a sandbox writes. */
 final class SandboxFolder {
-    private static final int FORMAT_VERSION = 1;
+    /** Version 1 has a Paimon lake. Version 2 names another, which an older release would take for an empty Paimon. */
+    private static final int NEWEST_VERSION = 2;
+
     private static final String MARKER = "sandbox.properties";
 
     private final Path path;
@@ -30,7 +33,7 @@ final class SandboxFolder {
             readMarker();
         } else {
             checkEmpty();
-            marker.setProperty("version", String.valueOf(FORMAT_VERSION));
+            marker.setProperty("version", "1");
             marker.setProperty("path", this.path.toString());
             writeMarker();
             Files.writeString(hostsFile(), "127.0.0.1 localhost\n");
@@ -68,10 +71,11 @@ final class SandboxFolder {
         try (Reader in = Files.newBufferedReader(path.resolve(MARKER))) {
             marker.load(in);
         }
-        if (number("version") != FORMAT_VERSION) {
-            throw new SandboxException(("The sandbox in %s has format version %s, and this release reads version %d. "
-                            + "Use the release that made it, or another folder.")
-                    .formatted(path, marker.getProperty("version"), FORMAT_VERSION));
+        if (number("version") < 1 || number("version") > NEWEST_VERSION) {
+            throw new SandboxException(
+                    ("The sandbox in %s has format version %s, and this release reads versions 1 to %d. "
+                                    + "Use the release that made it, or another folder.")
+                            .formatted(path, marker.getProperty("version"), NEWEST_VERSION));
         }
         if (!path.toString().equals(marker.getProperty("path"))) {
             throw new SandboxException(
@@ -109,6 +113,24 @@ final class SandboxFolder {
         return path.resolve("hosts");
     }
 
+    /** The format of the lake, unless no cluster has been started here. */
+    Optional<String> lake() {
+        boolean isUsed = Files.exists(path.resolve("warehouse"));
+        return Optional.ofNullable(marker.getProperty("lake", isUsed ? "paimon" : null));
+    }
+
+    void claimFor(String lake) {
+        if (lake().isEmpty()) {
+            marker.setProperty("lake", lake);
+            marker.setProperty("version", lake.equals("paimon") ? "1" : "2");
+            save();
+        } else if (!lake().get().equals(lake)) {
+            throw new SandboxException(
+                    "The sandbox in %s tiers to %s, and cannot change to %s. Keep its lake, or choose another folder."
+                            .formatted(path, lake().get(), lake));
+        }
+    }
+
     /** How many tablet servers hold data here. Fewer would leave buckets without a leader. */
     int tabletServers() {
         return number("tablet-servers");
@@ -129,6 +151,10 @@ final class SandboxFolder {
     void recordStart(int port, String tabletServers) {
         marker.setProperty("port", String.valueOf(port));
         marker.setProperty("tablet-servers", tabletServers);
+        save();
+    }
+
+    private void save() {
         try {
             writeMarker();
         } catch (IOException e) {

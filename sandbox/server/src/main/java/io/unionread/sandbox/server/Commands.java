@@ -27,15 +27,15 @@ final class Commands {
     private static final Logger LOG = LoggerFactory.getLogger(Commands.class);
 
     private final Cluster cluster;
-    private final Map<String, String> lakeConfig;
+    private final Lake lake;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Map<Long, Long> lastRounds = new HashMap<>();
     private @Nullable Future<?> timedTiering;
     private @Nullable ClusterClient client;
 
-    Commands(Cluster cluster, Map<String, String> lakeConfig) {
+    Commands(Cluster cluster, Lake lake) {
         this.cluster = cluster;
-        this.lakeConfig = lakeConfig;
+        this.lake = lake;
     }
 
     synchronized List<String> run(List<String> request) throws Exception {
@@ -43,7 +43,7 @@ final class Commands {
         switch (request.get(0)) {
             case "cluster" -> changeCluster(request.get(1), arguments);
             case "tier-every" -> tierEvery(Long.parseLong(request.get(1)));
-            case "drop-lake-table" -> LakeTable.drop(lakeConfig, TablePath.of(request.get(1), arguments.get(0)));
+            case "drop-lake-table" -> lake.upkeep().drop(TablePath.of(request.get(1), arguments.get(0)));
             case "finish-drop-partition" ->
                 client().awaitForgotten(PhysicalTablePath.of(request.get(1), arguments.get(0), arguments.get(1)));
             default -> {
@@ -87,13 +87,9 @@ final class Commands {
             case "tier" -> tiering(table).tierLog(table.logEnds());
             case "tier-up-to" -> tiering(table).tierLog(offsets(table, arguments));
             case "tier-kv-snapshot" -> tiering(table).tierKvSnapshots();
-            case "compact" -> compact(table);
-            case "compact-readable" -> tiering(table).publish(compact(table));
-            case "expire" -> {
-                try (LakeTable lake = new LakeTable(lakeConfig, table.path())) {
-                    lake.expireSnapshots(Integer.parseInt(arguments.get(0)));
-                }
-            }
+            case "compact" -> lake.upkeep().compact(table.path());
+            case "compact-readable" -> tiering(table).publish(lake.upkeep().compact(table.path()));
+            case "expire" -> lake.upkeep().expireSnapshots(table.path(), Integer.parseInt(arguments.get(0)));
             case "force-property" ->
                 NewerFeatures.setProperty(cluster.coordinator(), table.path(), arguments.get(0), arguments.get(1));
             case "force-partition" ->
@@ -113,13 +109,7 @@ final class Commands {
     }
 
     private Tiering tiering(LiveTable table) {
-        return new Tiering(client(), table, lakeConfig);
-    }
-
-    private long compact(LiveTable table) throws Exception {
-        try (LakeTable lake = new LakeTable(lakeConfig, table.path())) {
-            return lake.compact();
-        }
+        return new Tiering(client(), table, lake);
     }
 
     private void snapshotKv(LiveTable table) throws Exception {

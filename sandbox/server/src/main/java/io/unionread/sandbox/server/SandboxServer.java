@@ -43,7 +43,7 @@ public final class SandboxServer {
         if (started == null) {
             return;
         }
-        Commands commands = new Commands(started, settings.lakeConfig());
+        Commands commands = new Commands(started, settings.lake());
         while (true) {
             List<String> request = parent.nextRequest();
             parent.reply(() -> commands.run(request));
@@ -66,7 +66,7 @@ public final class SandboxServer {
         return List.of(
                 ports.clientAddress(),
                 ports.internalAddress(),
-                settings.lakeConfig().getOrDefault("warehouse", ""));
+                settings.lake().options().getOrDefault("warehouse", ""));
     }
 
     /** Runs beside Fluss's own shutdown hooks, and does not wait for them longer than the data needs. */

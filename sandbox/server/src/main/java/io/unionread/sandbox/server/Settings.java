@@ -10,6 +10,7 @@ import org.apache.fluss.utils.PropertiesUtils;
 /** What the parent asked for. {@code overrides} are Fluss's own configuration keys. */
 record Settings(
         Path folder,
+        String lakeFormat,
         Warehouse warehouse,
         boolean temporary,
         int port,
@@ -19,9 +20,11 @@ record Settings(
 
     static Settings parse(Map<String, String> words) {
         Path folder = Path.of(requireNonNull(words.get("folder")));
+        String lakeFormat = requireNonNull(words.get("lake"));
         return new Settings(
                 folder,
-                Warehouse.in(folder),
+                lakeFormat,
+                Warehouse.in(folder, lakeFormat),
                 Boolean.parseBoolean(words.get("temporary")),
                 Integer.parseInt(words.get("port")),
                 Integer.parseInt(words.get("tablet-servers")),
@@ -33,9 +36,9 @@ record Settings(
     Map<String, String> flussConfig() {
         Map<String, String> config = new HashMap<>();
         config.put("remote.data.dir", "file://" + folder.resolve("remote"));
-        config.put("datalake.format", "paimon");
-        config.put("datalake.paimon.metastore", "filesystem");
-        config.put("datalake.paimon.warehouse", warehouse.location().toString());
+        config.put("datalake.format", lakeFormat);
+        Lake.defaultOptions(lakeFormat, warehouse.location().toString())
+                .forEach((key, value) -> config.put(lakePrefix() + key, value));
         config.put("zookeeper.client.ensemble-tracker", "false");
         // A lone server has nobody to hand its buckets to.
         config.put("tablet-server.controlled-shutdown.max-retries", tabletServers > 1 ? "1" : "0");
@@ -49,8 +52,11 @@ record Settings(
         return config;
     }
 
-    /** The options of the Paimon catalog. */
-    Map<String, String> lakeConfig() {
-        return PropertiesUtils.extractAndRemovePrefix(flussConfig(), "datalake.paimon.");
+    Lake lake() {
+        return new Lake(lakeFormat, PropertiesUtils.extractAndRemovePrefix(flussConfig(), lakePrefix()));
+    }
+
+    private String lakePrefix() {
+        return "datalake." + lakeFormat + ".";
     }
 }

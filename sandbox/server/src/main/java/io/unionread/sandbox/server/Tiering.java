@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -64,14 +65,14 @@ final class Tiering {
     private final LakeTieringFactory<Object, Object> lake;
 
     @SuppressWarnings("unchecked") // The plugin's result types are only handed back to it.
-    Tiering(ClusterClient client, LiveTable table, Map<String, String> lakeConfig) {
+    Tiering(ClusterClient client, LiveTable table, Lake target) {
         if (!table.info().getTableConfig().isDataLakeEnabled()) {
             throw new IllegalStateException(table.path() + " has no lake: set table.datalake.enabled");
         }
         this.client = client;
         this.table = table;
-        lake = (LakeTieringFactory<Object, Object>) LakeStoragePluginSetUp.fromDataLakeFormat("paimon", null)
-                .createLakeStorage(Configuration.fromMap(lakeConfig))
+        lake = (LakeTieringFactory<Object, Object>) LakeStoragePluginSetUp.fromDataLakeFormat(target.format(), null)
+                .createLakeStorage(Configuration.fromMap(target.options()))
                 .createLakeTieringFactory();
     }
 
@@ -120,11 +121,11 @@ final class Tiering {
     }
 
     /** Tells Fluss to read a snapshot that holds the same rows as the last tiered one, such as its compaction. */
-    void publish(long snapshot) throws Exception {
+    void publish(OptionalLong snapshot) throws Exception {
         Optional<LakeSnapshot> latest = client.latestLakeSnapshot(table.path());
-        if (latest.isPresent() && latest.get().getSnapshotId() < snapshot) {
+        if (snapshot.isPresent() && latest.isPresent() && latest.get().getSnapshotId() != snapshot.getAsLong()) {
             String offsets = prepare(latest.get().getTableBucketsOffset());
-            register(LakeCommitResult.committedIsReadable(snapshot), offsets, Map.of(), Map.of());
+            register(LakeCommitResult.committedIsReadable(snapshot.getAsLong()), offsets, Map.of(), Map.of());
         }
     }
 

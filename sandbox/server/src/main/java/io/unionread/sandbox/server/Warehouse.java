@@ -7,16 +7,17 @@ import java.util.UUID;
 
 /**
  * The lake's folder, under a name that Paimon leaves alone. Given {@code /my data}, it would write to
- * {@code /my%20data}, so such a folder is reached through a link for as long as the sandbox runs.
+ * {@code /my%20data}, so such a folder is reached through a link for as long as the sandbox runs. The other
+ * formats take any name.
  */
 record Warehouse(Path folder, Path location) {
-    static Warehouse in(Path sandbox) {
+    static Warehouse in(Path sandbox, String lakeFormat) {
         Path folder = sandbox.resolve("warehouse");
         String asPaimonSpellsIt =
                 new org.apache.paimon.fs.Path(folder.toString()).toUri().toString();
         return new Warehouse(
                 folder,
-                asPaimonSpellsIt.equals(folder.toString())
+                !lakeFormat.equals("paimon") || asPaimonSpellsIt.equals(folder.toString())
                         ? folder
                         : Path.of("/tmp", "unionread-lake-" + UUID.randomUUID()));
     }
