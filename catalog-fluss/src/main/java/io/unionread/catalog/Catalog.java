@@ -1,6 +1,7 @@
 package io.unionread.catalog;
 
-import io.unionread.planner.ErrorKind;
+import static java.util.Objects.requireNonNull;
+
 import io.unionread.planner.Partition;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
@@ -10,10 +11,9 @@ import io.unionread.planner.TieringStatus;
 import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 
 /**
- * The databases and tables of one Fluss cluster or Paimon warehouse. A catalog is read-only and thread-safe, and is meant to live long: it keeps
+ * The databases and tables of one Fluss cluster or lake. A catalog is read-only and thread-safe, and is meant to live long: it keeps
  * its connections. Every call asks the cluster, ends within the catalog's timeout, stops when its thread is
  * interrupted, and fails only with {@link UnionReadException}.
  */
@@ -21,15 +21,7 @@ public interface Catalog extends AutoCloseable {
     /** Checks the properties of {@code CREATE CATALOG} and returns at once. The first call that needs to, connects. */
     static Catalog open(Map<String, String> properties) {
         CatalogProperties checked = CatalogProperties.of(properties);
-        return ServiceLoader.load(CatalogFactory.class, Catalog.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(factory -> factory.type().equals(checked.type()))
-                .findFirst()
-                .orElseThrow(() -> new UnionReadException(
-                        ErrorKind.UNSUPPORTED,
-                        "No catalog of type '%s' is on the class path. Keep the META-INF/services files of catalog-fluss."
-                                .formatted(checked.type())))
-                .open(checked);
+        return requireNonNull(CatalogFactory.all().get(checked.type())).open(checked);
     }
 
     CatalogProperties properties();
@@ -49,7 +41,7 @@ public interface Catalog extends AutoCloseable {
     /** How far the lake is behind the log. The table must have a lake. */
     TieringStatus tieringStatus(TableDef table);
 
-    /** One of the {@link LakeMetadata#KINDS} of system table of the table's lake, as it is now. */
+    /** A system table of the table's lake, such as {@code snapshots}, as it is now. Each format has its own. */
     LakeMetadata lakeMetadata(TableDef table, String kind);
 
     /** Plans the scans of one statement, in order. Scans of the same table see the same rows. */

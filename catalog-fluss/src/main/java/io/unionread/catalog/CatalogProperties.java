@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.fluss.utils.TimeUtils;
 
 /** The checked properties of a catalog. Keys that this class does not know are kept and passed on. */
@@ -67,10 +68,15 @@ public final class CatalogProperties {
     }
 
     private void check() {
-        if (!type().equals("fluss") && !type().equals("paimon")) {
+        Set<String> types = CatalogFactory.all().keySet();
+        if (!types.contains(type())) {
             throw invalid(
                     (values.containsKey(TYPE) ? "Unknown catalog type '" + type() + "'." : "The catalog has no type.")
-                            + " Set 'type'='fluss' or 'type'='paimon'.");
+                            + (types.isEmpty()
+                                    ? " No type is on the class path. Keep the META-INF/services files of catalog-fluss."
+                                    : types.stream()
+                                            .map("'type'='%s'"::formatted)
+                                            .collect(Collectors.joining(" or ", " Set ", "."))));
         }
         if (type().equals("fluss")) {
             bootstrapServers();
@@ -210,7 +216,12 @@ public final class CatalogProperties {
     }
 
     private boolean flag(String key) {
-        String text = values.getOrDefault(key, "false");
+        return flag(key, values.getOrDefault(key, "false"));
+    }
+
+    /** Fails, naming the key, unless the value is true or false. */
+    public static boolean flag(String key, String value) {
+        String text = value.strip();
         if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw invalid("%s is '%s'. Use 'true' or 'false'.".formatted(key, text));
         }

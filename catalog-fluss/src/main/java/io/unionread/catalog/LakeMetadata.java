@@ -6,18 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One of the lake's own system tables. Values are {@linkplain io.unionread.planner.Domain typed} as in filters. */
 public record LakeMetadata(List<Column> columns, List<List<@Nullable Object>> rows) {
-    /** The system tables that can be read, by the names that follow the {@code $}. */
-    public static final List<String> KINDS = List.of(
-            "snapshots",
-            "files",
-            "partitions",
-            "schemas",
-            "tags",
-            "branches",
-            "options",
-            "manifests",
-            "buckets",
-            "consumers");
 
     public LakeMetadata {
         columns = List.copyOf(columns);

@@ -13,7 +13,7 @@ final class HostCalls {
     private HostCalls() {}
 
     /**
-     * Runs work with the scanner's class loader as the thread's, which Fluss and Paimon find their plugins through and
+     * Runs work with the scanner's class loader as the thread's, which Fluss and the lake formats find their plugins through and
      * a freshly attached native thread lacks. Every failure comes out as an {@link UnionReadException}.
      */
     static <T> T call(TableRef table, Supplier<T> work) {

@@ -15,6 +15,7 @@ import io.unionread.scanner.internal.rows.HeapRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -45,7 +46,7 @@ public final class SplitScanner {
     /**
      * Which rows of each file {@link #open} would return, in the order of the split's files.
      *
-     * @param split one whose merge is not {@link LakeSplit.Merge#PAIMON}
+     * @param split one whose merge {@linkplain LakeSplit.Merge#isByPosition is by position}
      */
     public List<LiveRows> liveRows(LakeSplit split, ScanOptions options) {
         ScanContext scan = options.context();
@@ -63,19 +64,28 @@ public final class SplitScanner {
     }
 
     /**
-     * Whether a host's own Parquet reader gets these columns exactly, by their names, from the {@link #liveRows} of a
-     * split. Its files must be local, and each one's footer must declare the columns as the table has them.
+     * The split with its {@linkplain LakeFile#absentColumns absent columns} known, if a host's own Parquet reader gets these
+     * columns exactly, by their names, from its {@link #liveRows}. Its files must be local, and each one's footer must
+     * declare the columns as the table has them.
      *
      * @param reservedNames names, in lower case, that the host's reader gives a meaning of its own
      */
-    public boolean isPlainParquet(TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames) {
-        return HostCalls.call(split.table(), () -> rows.isPlainParquet(table, split, columns, reservedNames));
+    public Optional<LakeSplit> asPlainParquet(
+            TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames) {
+        return HostCalls.call(
+                split.table(),
+                () -> rows.asPlainParquet(
+                        table,
+                        split,
+                        columns,
+                        reservedNames,
+                        ScanOptions.defaults().context()));
     }
 
-    /** Checks the page checksums of these columns in a split that {@link #isPlainParquet}, once for each file. */
+    /** Checks the page checksums of these columns in a split from {@link #asPlainParquet}, once for each file. */
     public void verify(LakeSplit split, List<Column> columns, ScanOptions options) {
         HostCalls.call(split.table(), options.flag(), () -> {
-            rows.verify(split, columns, options.context());
+            rows.verify(split, columns);
             return split;
         });
     }

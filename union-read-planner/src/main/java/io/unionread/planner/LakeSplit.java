@@ -26,12 +26,17 @@ public record LakeSplit(
         implements Split {
     /** What it takes to get rows from the files. */
     public enum Merge {
-        /** No key is in two files and none holds a delete marker. Deletion vectors may still apply. */
+        /** No key is live in two files once the lake's own deletes of single rows or keys are applied. */
         NONE,
         /** Of each key's rows the highest sequence number wins, and a delete marker means that the key is absent. */
         BY_SEQUENCE,
-        /** Only Paimon's own reader knows: other merge engines, changed columns, incremental reads. */
-        PAIMON
+        /** Only the lake format's own reader knows: other merge engines, changed columns, incremental reads. */
+        PAIMON;
+
+        /** Whether the rows are those of the files, without some positions. */
+        public boolean isByPosition() {
+            return this != PAIMON;
+        }
     }
 
     public LakeSplit {

@@ -6,6 +6,9 @@ import io.unionread.planner.Partition;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.spi.LogSource;
+import io.unionread.planner.spi.LogSource.KvSnapshot;
+import io.unionread.planner.spi.LogSource.LakeOffsets;
+import io.unionread.planner.spi.LogSource.Span;
 import io.unionread.planner.spi.RowTtl;
 import java.time.Instant;
 import java.util.Collection;
@@ -203,12 +206,13 @@ public final class FlussLog implements LogSource {
         }
         // The hash is the lake format's whenever the cluster has one, even if this table does not tier.
         DataLakeFormat format = info.getTableConfig().getDataLakeFormat().orElse(null);
-        if (format != null && format != DataLakeFormat.PAIMON) {
-            return OptionalInt.empty();
-        }
+
         byte[] key = KeyEncoder.ofBucketKeyEncoder(info.getRowType(), table.bucketKey(), format)
                 .encodeKey(row);
-        return OptionalInt.of(BucketingFunction.of(format).bucketing(key, bucketCount));
+        // Not every format can hash an empty key, and then no row has it.
+        return key.length == 0
+                ? OptionalInt.empty()
+                : OptionalInt.of(BucketingFunction.of(format).bucketing(key, bucketCount));
     }
 
     /** These requests go by name, and the name may have passed to another table. */

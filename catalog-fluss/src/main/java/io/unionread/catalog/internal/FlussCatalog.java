@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.CatalogProperties;
@@ -13,10 +14,12 @@ import io.unionread.catalog.fluss.FlussCluster;
 import io.unionread.catalog.fluss.FlussErrors;
 import io.unionread.catalog.fluss.FlussLog;
 import io.unionread.catalog.fluss.FlussTypes;
-import io.unionread.catalog.internal.paimon.PaimonLake;
-import io.unionread.catalog.internal.paimon.PaimonWarehouse;
 import io.unionread.catalog.spi.Connections;
+import io.unionread.catalog.spi.LakeFormat;
+import io.unionread.catalog.spi.LakeTable;
 import io.unionread.catalog.spi.NameMatcher;
+import io.unionread.catalog.spi.Warehouse;
+import io.unionread.catalog.spi.WarehouseSettings;
 import io.unionread.catalog.storage.StorageOptions;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
@@ -34,43 +37,53 @@ import io.unionread.planner.Version;
 import io.unionread.planner.planning.Planner;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource;
+import io.unionread.planner.spi.LakeSource.Listing;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
 import io.unionread.planner.spi.TailLimits;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
+import org.apache.fluss.utils.PropertiesUtils;
 
 /** A Fluss cluster and the lake that it tiers to. */
 public final class FlussCatalog implements Catalog, Connections, LakeSource {
-    private static final String CLUSTER_LAKE_PREFIX = "table.datalake.paimon.";
-    private static final String OVERRIDE_PREFIX = "fluss.lake.paimon.";
+    private static final Map<String, LakeFormat> FORMATS =
+            Maps.uniqueIndex(ServiceLoader.load(LakeFormat.class, LakeFormat.class.getClassLoader()), LakeFormat::name);
     private static final int PLAN_ATTEMPTS = 4;
     private static final Duration PLAN_PAUSE = Duration.ofMillis(250);
 
     /** Fluss copies a change of a table's options to its lake table, and notes the time. */
     private record LakeKey(long tableId, int schemaId, long modifiedTime) {}
 
+    private record WarehouseKey(String format, Map<String, String> options) {}
+
     private final CatalogProperties properties;
-    private final StorageOptions lakeStorage;
+    private final Map<String, StorageOptions> lakeStorage;
     private final FlussCluster cluster;
     private final FlussLog log;
     private final Planner planner;
-    private final Map<Map<String, String>, PaimonWarehouse> warehouses = new ConcurrentHashMap<>();
-    private final Cache<LakeKey, PaimonLake> lakes =
+    private final Map<WarehouseKey, Warehouse> warehouses = new ConcurrentHashMap<>();
+    private final Cache<LakeKey, LakeTable> lakes =
             CacheBuilder.newBuilder().maximumSize(256).build();
 
     public FlussCatalog(CatalogProperties properties) {
         this.properties = properties;
-        this.lakeStorage = StorageOptions.of(properties.withPrefix(""))
-                .overriddenBy(StorageOptions.of(properties.withPrefix(OVERRIDE_PREFIX)));
+        this.lakeStorage = Maps.toMap(
+                FORMATS.keySet(),
+                format -> StorageOptions.of(properties.withPrefix(""))
+                        .overriddenBy(StorageOptions.of(properties.withPrefix(overridePrefix(format)))));
         this.cluster = new FlussCluster(properties);
         this.log = new FlussLog(cluster);
         this.planner = new Planner(
@@ -124,7 +137,7 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
         Optional<Long> id = snapshot.map(LakeOffsets::snapshotId);
         return new TieringStatus(
                 id.orElse(null),
-                id.filter(any -> table.lakeFormat().equals("paimon"))
+                id.filter(any -> FORMATS.containsKey(table.lakeFormat()))
                         .map(i -> lake(table.ref()).commitTime(i))
                         .orElse(null),
                 Math.max(0, tails.getMax()),
@@ -165,7 +178,7 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
 
     @Override
     public Optional<String> divergingOption(TableDef table) {
-        return lake(table.ref()).divergingOption();
+        return lake(table.ref()).divergingOption(table);
     }
 
     @Override
@@ -186,13 +199,7 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     @Override
     public LakeMetadata lakeMetadata(TableDef table, String kind) {
         TableView.LAKE.columns(table);
-        if (!table.lakeFormat().equals("paimon")) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    "Cannot read the %s of %s: its lake format is %s, and only Paimon is supported."
-                            .formatted(kind, table.name(), table.lakeFormat()));
-        }
-        return lake(table.ref()).metadata(kind);
+        return lake(table.ref()).metadata(kind.toLowerCase(Locale.ROOT));
     }
 
     @Override
@@ -201,36 +208,49 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     }
 
     @Override
-    public PaimonLake lake(TableRef table) {
+    public String lakeFormat(TableRef table) {
+        String format = cluster.tableInfo(table)
+                .getTableConfig()
+                .getDataLakeFormat()
+                .map(DataLakeFormat::toString)
+                .orElse("none");
+        if (!FORMATS.containsKey(format)) {
+            throw new UnionReadException(
+                    ErrorKind.UNSUPPORTED,
+                    "Cannot read the lake of %s: its format is %s, and this installation reads only %s. Mode 'disabled' reads what Fluss still holds."
+                            .formatted(table.name(), format, String.join(" and ", new TreeSet<>(FORMATS.keySet()))));
+        }
+        return format;
+    }
+
+    @Override
+    public LakeTable lake(TableRef table) {
         TableInfo info = cluster.tableInfo(table);
         return lakes.asMap()
                 .computeIfAbsent(new LakeKey(info.getTableId(), info.getSchemaId(), info.getModifiedTime()), key -> {
                     TablePath path = info.getLakeTablePath();
                     return warehouses
-                            .computeIfAbsent(
-                                    lakeOptions(info),
-                                    options -> new PaimonWarehouse(
-                                            options,
-                                            StorageOptions.of(options).overriddenBy(lakeStorage),
-                                            OVERRIDE_PREFIX,
-                                            properties))
+                            .computeIfAbsent(warehouseOf(info, lakeFormat(table)), this::open)
                             .open(new TableName(path.getDatabaseName(), path.getTableName()), true);
                 });
     }
 
-    private Map<String, String> lakeOptions(TableInfo info) {
-        Map<String, String> options = new TreeMap<>();
-        info.getProperties().toMap().forEach((key, value) -> {
-            if (key.startsWith(CLUSTER_LAKE_PREFIX)) {
-                options.put(key.substring(CLUSTER_LAKE_PREFIX.length()), value);
-            }
-        });
-        properties.withPrefix(OVERRIDE_PREFIX).forEach((key, value) -> {
-            if (!value.isEmpty()) {
-                options.put(key, value);
-            }
-        });
-        return options;
+    private WarehouseKey warehouseOf(TableInfo info, String format) {
+        Map<String, String> options = new TreeMap<>(
+                PropertiesUtils.extractAndRemovePrefix(info.getProperties().toMap(), "table.datalake." + format + "."));
+        options.putAll(Maps.filterValues(properties.withPrefix(overridePrefix(format)), value -> !value.isEmpty()));
+        return new WarehouseKey(format, options);
+    }
+
+    private Warehouse open(WarehouseKey lake) {
+        StorageOptions storage =
+                StorageOptions.of(lake.options()).overriddenBy(requireNonNull(lakeStorage.get(lake.format())));
+        return requireNonNull(FORMATS.get(lake.format()))
+                .open(new WarehouseSettings(lake.options(), storage, overridePrefix(lake.format()), properties));
+    }
+
+    private static String overridePrefix(String format) {
+        return "fluss.lake." + format + ".";
     }
 
     @Override
@@ -240,7 +260,7 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
 
     @Override
     public void close() {
-        warehouses.values().forEach(PaimonWarehouse::close);
+        warehouses.values().forEach(Warehouse::close);
         cluster.close();
     }
 }

@@ -1,7 +1,4 @@
-/**
- * The two types of catalog: a Fluss cluster joined to its lake and the planner, and a Paimon warehouse alone. It may
- * depend on the rest of the module, which finds it only as a service.
- */
+/** The catalogs: a Fluss cluster with its lake, and a lake alone. They know lake formats only as services. */
 @NullMarked
 package io.unionread.catalog.internal;
 

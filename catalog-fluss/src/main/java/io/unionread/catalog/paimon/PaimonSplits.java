@@ -1,8 +1,7 @@
 package io.unionread.catalog.paimon;
 
-import io.unionread.planner.ErrorKind;
+import io.unionread.catalog.spi.LakeFailures;
 import io.unionread.planner.LakeSplit;
-import io.unionread.planner.UnionReadException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
@@ -71,11 +70,7 @@ public final class PaimonSplits {
         try {
             return SplitSerializer.deserialize(Base64.getDecoder().decode(split.encoded()));
         } catch (IOException | RuntimeException e) {
-            throw new UnionReadException(
-                    ErrorKind.INVALID_ARGUMENT,
-                    "The lake split of %s is malformed. Pass it on exactly as the planner wrote it."
-                            .formatted(split.table().name()),
-                    e);
+            throw LakeFailures.malformed(split, e);
         }
     }
 }

@@ -1,7 +1,4 @@
-/**
- * What a catalog offers this project's other modules beyond its public API: its connections, and its way to match
- * names. It depends on {@code catalog.fluss} and {@code catalog.paimon}, and on no implementation of a catalog.
- */
+/** What the scanner borrows from a catalog, and what a lake format gives one. It names no format, and may depend on the planner and on storage. */
 @NullMarked
 package io.unionread.catalog.spi;
 

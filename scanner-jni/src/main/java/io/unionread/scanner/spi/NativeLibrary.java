@@ -51,7 +51,7 @@ public final class NativeLibrary {
         this.loader = loader;
     }
 
-    /** Those that Fluss and Paimon may need for any log batch, manifest or data file. */
+    /** Those that Fluss and a lake may need for any log batch, manifest or data file. */
     public static void loadCodecs() {
         CODECS.forEach(NativeLibrary::load);
     }

@@ -31,7 +31,7 @@ record Fallback(String reason, String cause, String remedy, boolean unionIsExact
             if (floating && !table.partitionKey().contains(name)) {
                 return Optional.of(new Fallback(
                         "key-type",
-                        "key column '%s' is %s, and Fluss and Paimon disagree on which such values are equal"
+                        "key column '%s' is %s, and Fluss and its lake disagree on which such values are equal"
                                 .formatted(name, key.type()),
                         "Use a key of another type",
                         false,

@@ -155,13 +155,7 @@ public final class Planner {
         }
         LakeOffsets snapshot = log.readableLakeSnapshot(table).orElse(null);
         for (PendingScan scan : users) {
-            boolean readsFiles = scan.view() == TableView.LAKE || (scan.view() == TableView.WHOLE && snapshot != null);
-            if (readsFiles && !table.lakeFormat().equals("paimon")) {
-                throw new UnionReadException(
-                        ErrorKind.UNSUPPORTED,
-                        "Cannot read the lake of %s: its format is %s, and only Paimon is supported. Mode 'disabled' reads what Fluss still holds."
-                                .formatted(table.name(), table.lakeFormat()));
-            }
+
             if (snapshot == null && scan.view() == TableView.LOG) {
                 throw noSnapshot("Cannot read " + table.name() + "$log", "query " + table.name() + " itself");
             }

@@ -4,7 +4,7 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 
 /**
- * Work is cancelled by interrupting its thread, which is also all that Fluss, Paimon and the storage clients heed. A
+ * Work is cancelled by interrupting its thread, which is also all that Fluss, the lake formats and the storage clients heed. A
  * wait ends at once, and a long computation calls {@link #check}.
  */
 public final class Cancellation {

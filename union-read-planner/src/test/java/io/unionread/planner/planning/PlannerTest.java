@@ -117,16 +117,6 @@ class PlannerTest {
     }
 
     @Test
-    void anotherLakeFormatIsRefusedOnceItHasASnapshot() {
-        TableDef iceberg = table(List.of(), List.of(), 2, "iceberg");
-        cluster.ends.put(B0, 4L);
-        assertThat(plan(ScanRequest.of(iceberg)).splits())
-                .containsExactly(new LogRange(REF, B0, LogRange.EARLIEST, 4, false));
-        cluster.lakeOffsets.put(B0, 2L);
-        assertThatThrownBy(() -> plan(ScanRequest.of(iceberg))).hasMessageContaining("its format is iceberg");
-    }
-
-    @Test
     void eachPartitionHasItsOwnBucketCount() {
         cluster.partitions.addAll(
                 List.of(new Partition(7, "day=2", List.of(2L), 2), new Partition(8, "day=10", List.of(10L), 4)));

@@ -1,11 +1,14 @@
 package io.unionread.catalog.internal.paimon;
 
-import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.unionread.catalog.LakeMetadata;
+import io.unionread.catalog.fileio.LocalFiles;
+import io.unionread.catalog.fileio.SplitFiles;
+import io.unionread.catalog.fileio.StoreFileIO;
 import io.unionread.catalog.paimon.PaimonStorage;
 import io.unionread.catalog.paimon.TableOptions;
+import io.unionread.catalog.spi.LakeFailures;
 import io.unionread.catalog.storage.RemoteFile;
 import io.unionread.catalog.storage.Stores;
 import io.unionread.catalog.storage.TrafficListener;
@@ -23,20 +26,15 @@ import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource.Listing;
 import io.unionread.planner.spi.LakeSource.PlacedSplit;
-import java.io.EOFException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.fs.Path;
-import org.apache.paimon.fs.SeekableInputStream;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
@@ -44,7 +42,7 @@ import org.apache.paimon.table.source.Split;
 import org.apache.paimon.types.DataTypeRoot;
 
 /** One Paimon table. It is always read with its latest schema, since pinning a snapshot the usual way rewinds that too. */
-public final class PaimonLake implements PaimonStorage {
+final class PaimonLake implements PaimonStorage {
     private static final int CACHED_FILES = 20_000;
 
     /** After a rollback a snapshot's number is used again, so a snapshot that a user names goes by its manifest list. */
@@ -81,17 +79,17 @@ public final class PaimonLake implements PaimonStorage {
         return Stores.isLocal(source.location().toUri())
                 ? source
                 : FileStoreTableFactory.create(
-                        new SplitFiles(source.fileIO(), split, traffic), source.location(), source.schema());
+                        new SplitFiles(source.fileIO(), split.files(), traffic), source.location(), source.schema());
     }
 
     @Override
     public RemoteFile remoteFile(LakeFile file) throws IOException {
-        try (SeekableInputStream in = table.fileIO().newInputStream(new Path(file.path()))) {
-            if (in instanceof RemoteInput remote) {
-                return remote.file().reopen(TrafficListener.UNCOUNTED);
-            }
-            throw new IOException("Paimon keeps a cache of its own for this catalog");
-        }
+        return StoreFileIO.remoteFile(table.fileIO(), file.path());
+    }
+
+    @Override
+    public List<java.nio.file.Path> folders() {
+        return LocalFiles.among(warehouse.folder(), table.location().toString());
     }
 
     @Override
@@ -101,38 +99,36 @@ public final class PaimonLake implements PaimonStorage {
 
     @Override
     public boolean isOn(String option) {
-        return warehouse.isOn(option);
+        return warehouse.failures().settings().isOn(option);
     }
 
-    /** The table as a Paimon catalog shows it. */
+    @Override
     public TableDef definition() {
         return ask("identify " + name, () -> PlainTables.definition(name, table));
     }
 
+    @Override
     public List<Partition> partitions() {
         return ask("list the partitions of " + name, () -> PlainTables.partitions(table));
     }
 
-    /** The latest snapshot, with no tail after it. */
+    @Override
     public TieringStatus status() {
         return ask("find the latest snapshot of " + name, () -> new SnapshotFinder(name, table).latest())
                 .map(latest -> new TieringStatus(latest.id(), Instant.ofEpochMilli(latest.timeMillis()), 0, 0))
                 .orElse(new TieringStatus(null, null, 0, 0));
     }
 
+    @Override
     public LakeMetadata metadata(String kind) {
-        String lower = kind.toLowerCase(Locale.ROOT);
-        if (!LakeMetadata.KINDS.contains(lower)) {
-            throw new UnionReadException(
-                    ErrorKind.UNKNOWN_TABLE,
-                    "Unknown system table '$%s' of the lake table %s. There are $%s."
-                            .formatted(kind, name, String.join(", $", LakeMetadata.KINDS)));
+        if (!SystemTables.KINDS.contains(kind)) {
+            throw LakeFailures.noSystemTable(name, kind, SystemTables.KINDS);
         }
-        return ask("read the " + lower + " of " + name, () -> SystemTables.read(table, lower));
+        return ask("read the " + kind + " of " + name, () -> SystemTables.read(table, kind));
     }
 
-    /** An option, as {@code key=value}, under which a key's last change does not simply win. */
-    public Optional<String> divergingOption() {
+    @Override
+    public Optional<String> divergingOption(TableDef definition) {
         // ORC drops the trailing spaces of a CHAR, so such a key would not match itself in the log.
         boolean charKey = table.schema().trimmedPrimaryKeysFields().stream()
                 .anyMatch(key -> key.type().is(DataTypeRoot.CHAR));
@@ -142,6 +138,7 @@ public final class PaimonLake implements PaimonStorage {
         return TableOptions.diverging(table);
     }
 
+    @Override
     public Instant commitTime(long snapshotId) {
         return Instant.ofEpochMilli(snapshot(snapshotId).timeMillis());
     }
@@ -152,7 +149,7 @@ public final class PaimonLake implements PaimonStorage {
                 () -> table.snapshotManager().tryGetSnapshot(id));
     }
 
-    /** See {@link io.unionread.planner.spi.LakeSource#commits}. */
+    @Override
     public Iterator<LakeCommit> commits(long snapshotId) {
         String action = "read the history of " + name;
         Long earliest = ask(action, () -> table.snapshotManager().earliestSnapshotId());
@@ -163,7 +160,7 @@ public final class PaimonLake implements PaimonStorage {
                 .iterator();
     }
 
-    /** See {@link io.unionread.planner.spi.LakeSource#listPinned}. */
+    @Override
     public Listing listPinned(TableDef definition, long snapshotId, Filter filter) {
         ListingKey key = new ListingKey(definition.ref(), "", Long.toString(snapshotId), filter);
         return ask(
@@ -173,7 +170,7 @@ public final class PaimonLake implements PaimonStorage {
                         : read(key, files, snapshot(snapshotId)));
     }
 
-    /** See {@link io.unionread.planner.spi.LakeSource#list}. */
+    @Override
     public Listing list(TableDef definition, Version version, Filter filter) {
         return ask("list the lake files of " + name, () -> {
             if (version instanceof Version.Incremental increment) {
@@ -247,31 +244,7 @@ public final class PaimonLake implements PaimonStorage {
 
     @Override
     public UnionReadException failure(String action, Throwable failure) {
-        for (Throwable cause : Throwables.getCausalChain(failure)) {
-            if (cause instanceof FileNotFoundException missing) {
-                return new UnionReadException(
-                        ErrorKind.STALE_PLAN,
-                        ("Cannot %s: a file is missing (%s). If its snapshot expired during the query, run the query again or keep"
-                                        + " snapshots longer. Otherwise restore the file.")
-                                .formatted(
-                                        action,
-                                        String.valueOf(missing.getMessage())
-                                                .lines()
-                                                .findFirst()
-                                                .orElse("")),
-                        failure);
-            }
-        }
-        if (Throwables.getRootCause(failure) instanceof EOFException cut) {
-            return new UnionReadException(
-                    ErrorKind.DATA_LOSS,
-                    "Cannot %s: one of its files under %s is cut short%s. Restore it, or use mode 'disabled' for what Fluss holds."
-                            .formatted(
-                                    action,
-                                    table.location(),
-                                    cut.getMessage() == null ? "" : " (" + cut.getMessage() + ")"),
-                    failure);
-        }
-        return warehouse.failure(action, failure);
+        return LakeFailures.ofFile(action, table.location(), failure)
+                .orElseGet(() -> warehouse.failure(action, failure));
     }
 }

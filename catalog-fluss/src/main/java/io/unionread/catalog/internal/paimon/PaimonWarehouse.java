@@ -5,6 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import io.unionread.catalog.CatalogProperties;
+import io.unionread.catalog.fileio.StoreFileIO;
+import io.unionread.catalog.spi.LakeFailures;
+import io.unionread.catalog.spi.LakeTable;
+import io.unionread.catalog.spi.Warehouse;
+import io.unionread.catalog.spi.WarehouseSettings;
 import io.unionread.catalog.storage.StorageOptions;
 import io.unionread.catalog.storage.Stores;
 import io.unionread.planner.ErrorKind;
@@ -39,30 +44,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One Paimon catalog, opened on first use and only ever read. */
-public final class PaimonWarehouse implements AutoCloseable {
+final class PaimonWarehouse implements Warehouse {
     private static final Logger LOG = LoggerFactory.getLogger(PaimonWarehouse.class);
     private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("/\\$");
 
     private final Map<String, String> options;
     private final String propertyPrefix;
-    private final CatalogProperties properties;
+    private final WarehouseSettings settings;
     private final Stores stores = new Stores();
 
     private @Nullable Catalog catalog;
 
-    /**
-     * @param storage takes the place of any storage settings among the options
-     * @param propertyPrefix what a user writes before a Paimon option in the catalog's properties
-     */
-    public PaimonWarehouse(
-            Map<String, String> options, StorageOptions storage, String propertyPrefix, CatalogProperties properties) {
-        this.options = storage.replaceIn(options);
-        this.propertyPrefix = propertyPrefix;
-        this.properties = properties;
+    PaimonWarehouse(WarehouseSettings settings) {
+        this.options = settings.storage().replaceIn(settings.options());
+        this.propertyPrefix = settings.propertyPrefix();
+        this.settings = settings;
     }
 
     /** The warehouse of a {@code 'type'='paimon'} catalog. Fails at once on properties that cannot work. */
-    public static PaimonWarehouse ofPaimonCatalog(CatalogProperties properties) {
+    static PaimonWarehouse ofPaimonCatalog(CatalogProperties properties) {
         Map<String, String> options = new TreeMap<>(properties.withPrefix(""));
         options.keySet().removeIf(key -> key.equals("type") || key.startsWith("paimon."));
         options.putAll(properties.withPrefix("paimon.rest."));
@@ -72,7 +72,8 @@ public final class PaimonWarehouse implements AutoCloseable {
         if (options.containsKey("token")) {
             options.putIfAbsent("token.provider", "bear");
         }
-        PaimonWarehouse warehouse = new PaimonWarehouse(options, StorageOptions.of(options), "", properties);
+        PaimonWarehouse warehouse =
+                new PaimonWarehouse(new WarehouseSettings(options, StorageOptions.of(options), "", properties));
         boolean rest = warehouse.isRest();
         if (options.getOrDefault(warehouse.locationKey(), "").isBlank()) {
             throw new UnionReadException(
@@ -100,16 +101,17 @@ public final class PaimonWarehouse implements AutoCloseable {
         return metastore.equals("rest");
     }
 
-    boolean isOn(String option) {
-        String value = options.getOrDefault(option, "false").strip();
-        if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-            throw new UnionReadException(
-                    ErrorKind.INVALID_ARGUMENT,
-                    "%s%s is '%s'. Use 'true' or 'false'.".formatted(propertyPrefix, option, value));
-        }
-        return Boolean.parseBoolean(value);
+    @Override
+    public LakeFailures failures() {
+        return new LakeFailures(settings, locationKey());
     }
 
+    /** Empty if the catalog decides where each table lies. */
+    String folder() {
+        return isRest() ? "" : options.getOrDefault("warehouse", "");
+    }
+
+    @Override
     public List<String> databases() {
         try {
             return catalog().listDatabases().stream().sorted().toList();
@@ -118,6 +120,7 @@ public final class PaimonWarehouse implements AutoCloseable {
         }
     }
 
+    @Override
     public List<String> tables(String database) {
         try {
             return catalog().listTables(database).stream().sorted().toList();
@@ -126,16 +129,8 @@ public final class PaimonWarehouse implements AutoCloseable {
         }
     }
 
-    /** Opens a table at its latest schema. {@code tiered} says that Fluss, not Paimon, placed its rows in buckets. */
-    public PaimonLake open(TableName name, boolean tiered) {
-        return find(name, tiered)
-                .orElseThrow(() -> new UnionReadException(
-                        ErrorKind.UNAVAILABLE,
-                        "Cannot find the lake table %s in the warehouse %s. %s".formatted(name, location(), remedy())));
-    }
-
-    /** As {@link #open}, but empty if no table has exactly this name. */
-    public Optional<PaimonLake> find(TableName name, boolean tiered) {
+    @Override
+    public Optional<LakeTable> find(TableName name, boolean tiered) {
         // The names become parts of a path, and Paimon reads a $ as the start of a branch or system table.
         if (name.database().isBlank() || name.table().isBlank() || NOT_IN_NAMES.matchesAnyOf(name.toString())) {
             return Optional.empty();
@@ -188,39 +183,15 @@ public final class PaimonWarehouse implements AutoCloseable {
 
     /** The error for a failed read of the lake. The action follows "Cannot". */
     UnionReadException failure(String action, Throwable failure) {
-        for (Throwable cause : Throwables.getCausalChain(failure)) {
-            if (cause instanceof UnionReadException ours) {
-                return ours;
-            }
-        }
         Throwable root = Throwables.getRootCause(failure);
-        String reason = root.getMessage() == null ? root.toString() : root.getMessage();
-        if (root instanceof NotAuthorizedException || root instanceof ForbiddenException) {
-            return new UnionReadException(
-                    ErrorKind.ACCESS_DENIED,
-                    "Cannot %s: the REST catalog at %s denies access. Check the catalog property '%stoken'."
-                            .formatted(action, location(), propertyPrefix));
-        }
-        return new UnionReadException(
-                ErrorKind.UNAVAILABLE,
-                properties.scrub("Cannot %s in the warehouse %s: %s. %s"
-                        .formatted(
-                                action, location(), reason.lines().findFirst().orElse(""), remedy())),
-                failure);
+        return root instanceof NotAuthorizedException || root instanceof ForbiddenException
+                ? failures().denied(action, "token")
+                : failures().explain(action, failure);
     }
 
     /** The option that says where the tables are. */
     private String locationKey() {
         return isRest() ? "uri" : "warehouse";
-    }
-
-    private String location() {
-        return options.getOrDefault(locationKey(), "(none is set)");
-    }
-
-    private String remedy() {
-        return "Check that this machine can read the warehouse, or set the catalog property '%s' to where it is."
-                .formatted(propertyPrefix + locationKey());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.unionread.catalog.internal.paimon;
 
+import io.unionread.catalog.spi.LakeFailures;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.UnionReadException;
@@ -7,8 +8,10 @@ import io.unionread.planner.Version;
 import java.io.FileNotFoundException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.DataField;
@@ -17,7 +20,6 @@ import org.apache.paimon.utils.SnapshotManager;
 
 /** Finds the snapshots, tags and branches of a table that a user names, or says which exist. */
 final class SnapshotFinder {
-    private static final int LISTED = 20;
 
     private final TableName name;
     private final FileStoreTable table;
@@ -89,26 +91,14 @@ final class SnapshotFinder {
 
     private void checkListed(String kind, String wanted, List<String> existing) {
         if (!existing.contains(wanted)) {
-            String names = existing.stream().sorted().limit(LISTED).collect(Collectors.joining(", "));
-            String more = existing.size() > LISTED ? " and " + (existing.size() - LISTED) + " more" : "";
-            throw new UnionReadException(
-                    ErrorKind.INVALID_ARGUMENT,
-                    "The lake table %s has no %s '%s'. It has %s."
-                            .formatted(name, kind, wanted, existing.isEmpty() ? "none" : names + more));
+            throw LakeFailures.noName(name, kind, wanted, existing);
         }
     }
 
     UnionReadException missing(String what) {
-        String retained = earliest()
-                .flatMap(first -> latest().map(last -> first.id() == last.id()
-                        ? "It retains only snapshot " + describe(first)
-                        : "It retains snapshots " + describe(first) + " to " + describe(last)))
-                .orElse("It has no snapshot yet");
-        return new UnionReadException(
-                ErrorKind.INVALID_ARGUMENT, "The lake table %s has no %s. %s.".formatted(name, what, retained));
-    }
-
-    private static String describe(Snapshot snapshot) {
-        return snapshot.id() + " (" + Instant.ofEpochMilli(snapshot.timeMillis()) + ")";
+        Map<Long, Instant> ends = new TreeMap<>();
+        Stream.concat(earliest().stream(), latest().stream())
+                .forEach(end -> ends.put(end.id(), Instant.ofEpochMilli(end.timeMillis())));
+        return LakeFailures.noSnapshot(name, what, ends);
     }
 }

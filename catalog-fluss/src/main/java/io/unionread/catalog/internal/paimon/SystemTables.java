@@ -23,6 +23,18 @@ import org.jspecify.annotations.Nullable;
  * that a session shows them in the zone in which {@code FOR TIME AS OF} reads them.
  */
 final class SystemTables {
+    static final List<String> KINDS = List.of(
+            "snapshots",
+            "files",
+            "partitions",
+            "schemas",
+            "tags",
+            "branches",
+            "options",
+            "manifests",
+            "buckets",
+            "consumers");
+
     private SystemTables() {}
 
     static LakeMetadata read(FileStoreTable table, String kind) throws IOException {

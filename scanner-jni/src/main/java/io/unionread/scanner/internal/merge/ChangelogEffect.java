@@ -4,6 +4,7 @@ import io.unionread.planner.Column;
 import io.unionread.scanner.internal.MemoryBudget;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
+import io.unionread.scanner.internal.keys.KeyTable;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
 import java.util.List;

@@ -1,8 +1,14 @@
 package io.unionread.scanner.internal.merge;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
+import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.spi.Connections;
+import io.unionread.catalog.spi.LakeTable;
 import io.unionread.planner.Column;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.LakeFile;
@@ -16,22 +22,30 @@ import io.unionread.planner.TableRef;
 import io.unionread.planner.Unexpired;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
+import io.unionread.scanner.internal.Background;
 import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.MemoryBudget;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
+import io.unionread.scanner.internal.files.LocalParquet;
 import io.unionread.scanner.internal.fluss.LocalKvSnapshot;
 import io.unionread.scanner.internal.fluss.LogRows;
 import io.unionread.scanner.internal.fluss.ScannedTable;
-import io.unionread.scanner.internal.paimon.LakeFiles;
-import io.unionread.scanner.internal.paimon.LocalParquet;
+import io.unionread.scanner.internal.lake.KeyFinder;
+import io.unionread.scanner.internal.lake.LakeErrors;
+import io.unionread.scanner.internal.lake.LakeFiles;
+import io.unionread.scanner.internal.lake.LakeReader;
 import io.unionread.scanner.internal.rows.BatchPacker;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -42,6 +56,8 @@ public final class SplitRows {
     private final Connections connections;
     private final MemoryBudget budget;
     private final Tails tails;
+    private final Map<String, LakeReader> readers = Maps.uniqueIndex(
+            ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()), LakeReader::format);
     private final LocalParquet parquet = new LocalParquet();
     private final Cache<TableRef, ScannedTable> tables = CacheBuilder.newBuilder()
             .maximumSize(1024)
@@ -70,34 +86,50 @@ public final class SplitRows {
             return readFull(full, columns, scan);
         }
         LakeSplit lake = (LakeSplit) split;
-        LakeFiles files = new LakeFiles(connections, lake, budget, scan);
+        LakeFiles files = files(lake, scan);
         return pack(
-                lake.merge() == LakeSplit.Merge.PAIMON
-                        ? readMergedByPaimon(files, columns, scan)
-                        : readFiles(files, columns, scan),
+                lake.merge().isByPosition() ? readFiles(files, columns, scan) : readMerged(files, columns, scan),
                 columns,
                 scan);
     }
 
     /** For each file of a split, the positions that {@link #read} leaves out. */
     public List<BitSet> deadRows(LakeSplit split, ScanContext scan) {
-        if (split.merge() == LakeSplit.Merge.PAIMON) {
+        if (!split.merge().isByPosition()) {
             throw new UnionReadException(
                     ErrorKind.INVALID_ARGUMENT,
-                    "The lake files of %s cannot be read one by one: only Paimon can merge them. Open the split instead."
+                    "The lake files of %s cannot be read one by one: only their format's reader can merge them. Open the split instead."
                             .formatted(split.table().name()));
         }
-        return deadRows(new LakeFiles(connections, split, budget, scan), scan);
+        return deadRows(files(split, scan), scan);
     }
 
-    public boolean isPlainParquet(TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames) {
-        return split.merge() != LakeSplit.Merge.PAIMON
-                && split.files().stream()
-                        .allMatch(file -> parquet.isPlain(file, columns, table.partitionKey(), reservedNames));
+    public Optional<LakeSplit> asPlainParquet(
+            TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames, ScanContext scan) {
+        return split.merge().isByPosition()
+                ? files(split, scan).asPlainParquet(table, columns, reservedNames)
+                : Optional.empty();
     }
 
-    public void verify(LakeSplit split, List<Column> columns, ScanContext scan) {
-        new LakeFiles(connections, split, budget, scan).verify(parquet, columns);
+    public void verify(LakeSplit split, List<Column> columns) {
+        for (LakeFile file : split.files()) {
+            try {
+                parquet.verify(file, columns);
+            } catch (IOException | RuntimeException e) {
+                LakeErrors errors = new LakeErrors(split, lake(split));
+                errors.checkSize(file, new LocalFiles());
+                throw errors.explain(file.path(), e);
+            }
+        }
+    }
+
+    private LakeFiles files(LakeSplit split, ScanContext scan) {
+        return requireNonNull(readers.get(connections.lakeFormat(split.table())))
+                .open(split, lake(split), parquet, budget, scan);
+    }
+
+    private Supplier<LakeTable> lake(LakeSplit split) {
+        return Suppliers.memoize(() -> Background.interruptibly(() -> connections.lake(split.table())));
     }
 
     public void prepareTails(List<? extends Split> splits, ScanContext scan) {
@@ -155,20 +187,20 @@ public final class SplitRows {
         return PullStream.concat(parts);
     }
 
-    private PullStream<HeapRows> readMergedByPaimon(LakeFiles files, List<Column> columns, ScanContext scan) {
+    private PullStream<HeapRows> readMerged(LakeFiles files, List<Column> columns, ScanContext scan) {
         PkTail tail = tailOf(files.split());
         if (tail == null) {
-            return files.mergedByPaimon(columns);
+            return files.merged(columns);
         }
         ChangelogEffect changes = tails.touchedKeys(table(tail), tail, scan);
-        return PullStream.lazy(() -> changes.suppress(files::mergedByPaimon, columns, scan))
+        return PullStream.lazy(() -> changes.suppress(files::merged, columns, scan))
                 .onClose(changes::close);
     }
 
     private List<BitSet> deadRows(LakeFiles files, ScanContext scan) {
         Cancellation.check();
         KeyFinder finder = new KeyFinder(files, budget, scan);
-        List<BitSet> dead = scan.timed(Counter.LAKE_MERGE_TIME, new FileMerge(files, finder, budget, scan)::deadRows);
+        List<BitSet> dead = scan.timed(Counter.LAKE_MERGE_TIME, () -> files.deadRows(finder));
         PkTail tail = tailOf(files.split());
         if (tail != null) {
             try (ChangelogEffect changes = tails.touchedKeys(table(tail), tail, scan)) {

@@ -10,6 +10,8 @@ import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanCache;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.fluss.LogBatchIdentity;
+import io.unionread.scanner.internal.keys.KeyEncoder;
+import io.unionread.scanner.internal.keys.KeyTable;
 import io.unionread.scanner.internal.rows.BatchPacker;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;

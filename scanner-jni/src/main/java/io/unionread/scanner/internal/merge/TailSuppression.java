@@ -6,6 +6,7 @@ import io.unionread.planner.PkTail;
 import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.ScanCache;
 import io.unionread.scanner.internal.ScanContext;
+import io.unionread.scanner.internal.lake.KeyFinder;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;

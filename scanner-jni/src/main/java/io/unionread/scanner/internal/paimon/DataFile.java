@@ -6,9 +6,9 @@ import org.apache.paimon.table.source.DeletionFile;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a lake split, with what Paimon's manifest says of it. */
-public final class DataFile {
+final class DataFile {
     /** All that the file's own deleted rows depend on. */
-    public record Identity(String path, @Nullable DeletionFile vector) {}
+    record Identity(String path, @Nullable DeletionFile vector) {}
 
     private final LakeFile file;
     private final DataFileMeta meta;
@@ -20,24 +20,24 @@ public final class DataFile {
         this.vector = vector;
     }
 
-    public LakeFile file() {
+    LakeFile file() {
         return file;
     }
 
-    public Identity identity() {
+    Identity identity() {
         return new Identity(file.path(), vector);
     }
 
-    public long minSequence() {
+    long minSequence() {
         return meta.minSequenceNumber();
     }
 
-    public long maxSequence() {
+    long maxSequence() {
         return meta.maxSequenceNumber();
     }
 
     /** Whether the two files cannot share a key, since they belong to one sorted run. */
-    public boolean sameRun(DataFile other) {
+    boolean sameRun(DataFile other) {
         return meta.level() > 0 && meta.level() == other.meta.level();
     }
 

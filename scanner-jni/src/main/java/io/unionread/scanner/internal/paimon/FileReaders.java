@@ -4,6 +4,9 @@ import com.google.common.base.Suppliers;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.PaimonStorage;
 import io.unionread.planner.LakeFile;
+import io.unionread.scanner.internal.files.ParquetFile;
+import io.unionread.scanner.internal.files.StoredFile;
+import io.unionread.scanner.internal.files.TimestampCasts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +18,6 @@ import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.PartitionInfo;
 import org.apache.paimon.data.columnar.ColumnVector;
-import org.apache.paimon.data.columnar.ColumnarRow;
-import org.apache.paimon.data.columnar.ColumnarRowIterator;
-import org.apache.paimon.data.columnar.VectorizedColumnBatch;
 import org.apache.paimon.format.FileFormat;
 import org.apache.paimon.format.FormatReaderContext;
 import org.apache.paimon.format.OrcOptions;
@@ -43,8 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileReaders {
     private static final int MAX_BATCH_ROWS = 2048;
-    private static final int MIN_BATCH_ROWS = 16;
-    private static final long STORED_BYTES_PER_BATCH = 512 << 10;
 
     private final PaimonStorage lake;
     private final FileStoreTable table;
@@ -73,9 +71,7 @@ final class FileReaders {
             throws IOException {
         FileRecordReader<InternalRow> rows;
         Path path = new Path(file.path());
-        int batchRows = (int) Math.max(
-                MIN_BATCH_ROWS,
-                Math.min(MAX_BATCH_ROWS, STORED_BYTES_PER_BATCH * file.rows() / Math.max(1, file.bytes())));
+        int batchRows = StoredFile.batchRows(file);
         Supplier<TableSchema> schema =
                 Suppliers.memoize(() -> meta.schemaId() == table.schema().id()
                         ? table.schema()
@@ -179,20 +175,13 @@ final class FileReaders {
             public @Nullable FileRecordIterator<InternalRow> readBatch() {
                 int count = (int) Math.min(MAX_BATCH_ROWS, file.rows() - position);
                 position += count;
-                return count == 0 ? null : batch(new Path(file.path()), new ColumnVector[0], position - count, count);
+                return count == 0
+                        ? null
+                        : StoredFile.batch(new Path(file.path()), new ColumnVector[0], position - count, count);
             }
 
             @Override
             public void close() {}
         };
-    }
-
-    /** Vectors as a reader of Paimon's returns them. */
-    static ColumnarRowIterator batch(Path file, ColumnVector[] vectors, long firstRow, int rows) {
-        VectorizedColumnBatch batch = new VectorizedColumnBatch(vectors);
-        batch.setNumRows(rows);
-        ColumnarRowIterator iterator = new ColumnarRowIterator(file, new ColumnarRow(batch), null);
-        iterator.reset(firstRow);
-        return iterator;
     }
 }

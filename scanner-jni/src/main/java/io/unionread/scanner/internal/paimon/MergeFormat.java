@@ -1,6 +1,6 @@
 package io.unionread.scanner.internal.paimon;
 
-import io.unionread.catalog.paimon.ForwardingFileIO;
+import io.unionread.catalog.fileio.ForwardingFileIO;
 import io.unionread.catalog.paimon.ReadOnlyFormat;
 import java.io.IOException;
 import java.util.List;

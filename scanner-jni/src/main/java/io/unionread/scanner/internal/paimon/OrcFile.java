@@ -1,5 +1,7 @@
 package io.unionread.scanner.internal.paimon;
 
+import io.unionread.scanner.internal.files.ParquetFile;
+import io.unionread.scanner.internal.files.StoredFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -118,7 +120,7 @@ final class OrcFile implements StoredFile {
                     OrcValues.of(batch, schema).forEach(OrcValues::checkChars);
                 }
                 position += batch.size;
-                return FileReaders.batch(path, vectors, position - batch.size, batch.size);
+                return StoredFile.batch(path, vectors, position - batch.size, batch.size);
             }
 
             @Override

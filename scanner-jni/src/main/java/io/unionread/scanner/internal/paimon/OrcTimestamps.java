@@ -2,7 +2,7 @@ package io.unionread.scanner.internal.paimon;
 
 import com.google.common.base.Suppliers;
 import io.unionread.catalog.paimon.PaimonStorage;
-import io.unionread.scanner.internal.paimon.StoredFile.Unreadable;
+import io.unionread.scanner.internal.files.StoredFile.Unreadable;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

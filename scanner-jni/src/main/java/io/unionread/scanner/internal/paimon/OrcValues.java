@@ -1,8 +1,7 @@
 package io.unionread.scanner.internal.paimon;
 
 import io.unionread.catalog.paimon.PaimonStorage;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.UnionReadException;
+import io.unionread.scanner.internal.files.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,10 +64,9 @@ record OrcValues(ColumnVector vector, int size, TypeDescription type, String col
                 && present()
                         .mapToObj(texts::toString)
                         .anyMatch(text -> text.codePointCount(0, text.length()) < type.getMaxLength())) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    ("Cannot read column '%s': ORC pads a CHAR with spaces, so a shorter value may have ended in some. Set the catalog"
-                                    + " property %s (in a Fluss catalog, fluss.lake.paimon.%2$s) to 'true' to read it without any, or use STRING or Parquet.")
+            throw new StoredFile.Unreadable(
+                    ("ORC pads a CHAR with spaces, so a shorter value in column '%s' may have ended in some. Set the catalog"
+                                    + " property %s (in a Fluss catalog, fluss.lake.paimon.%2$s) to 'true' to read it without any, or use STRING or Parquet")
                             .formatted(column, PaimonStorage.TRIM_ORC_CHARS));
         }
     }

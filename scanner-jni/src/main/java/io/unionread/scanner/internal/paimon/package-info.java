@@ -1,6 +1,5 @@
-/**
- * Reads lake files into columns. It is the only part of the scanner that uses Paimon, and it does not compare keys.
- */
+/** Paimon's half of the scanner: its files in the table's columns, the rows that newer files and deletion vectors
+ * supersede, and its own merging reader. */
 @NullMarked
 package io.unionread.scanner.internal.paimon;
 

@@ -31,7 +31,7 @@ public final class Catalogs implements AutoCloseable {
         int users = 1;
 
         Open(CatalogDefinition definition) {
-            // Metadata needs them too: Paimon compresses its manifests.
+            // Metadata needs them too: a lake compresses its manifests.
             NativeLibrary.loadCodecs();
             this.definition = definition;
             this.catalog = Catalog.open(definition.properties());

@@ -12,7 +12,7 @@ import io.unionread.sql.type.SqlType;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The name of one of a lake's system tables: {@code t$lake$snapshots}, or {@code t$snapshots} in a Paimon catalog. */
+/** The name of one of a lake's system tables: {@code t$lake$snapshots}, or {@code t$snapshots} in a lake catalog. */
 public record LakeSystemTable(TableName table, String kind) {
     private static final String LAKE = TableView.LAKE.suffix() + "$";
 
@@ -24,7 +24,7 @@ public record LakeSystemTable(TableName table, String kind) {
         if (suffix.startsWith(LAKE)) {
             return Optional.of(new LakeSystemTable(table, suffix.substring(LAKE.length())));
         }
-        boolean bare = catalog.properties().type().equals("paimon")
+        boolean bare = !catalog.properties().type().equals("fluss")
                 && !suffix.isEmpty()
                 && !suffix.equals(TableView.LAKE.suffix());
         return bare ? Optional.of(new LakeSystemTable(table, suffix.substring(1))) : Optional.empty();

@@ -1,6 +1,8 @@
 package io.unionread.sql.internal.execution;
 
 import io.unionread.planner.LakeSplit;
+import io.unionread.planner.ScanPlan;
+import io.unionread.planner.Unexpired;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanMetrics;
 import java.util.ArrayList;
@@ -52,8 +54,9 @@ final class Profile {
         lines.add("ExecutionTime: " + time(runningNanos));
         lines.add("RowsReturned: " + resultRows);
         for (TableScan scan : plan.pinned().values()) {
-            long lake = scan.plan().splits(LakeSplit.class).stream()
-                    .mapToLong(LakeSplit::rows)
+            long lake = scan.plan().splits().stream()
+                    .filter(split -> Unexpired.unwrap(split) instanceof LakeSplit)
+                    .mapToLong(ScanPlan::estimatedRows)
                     .sum();
             lines.add("Table %s: lakeRows=%s, logOffsets=%s"
                     .formatted(scan.table().name(), lake, scan.plan().estimatedRows() - lake));

@@ -1,8 +1,7 @@
 package io.unionread.sql.internal.execution;
 
-import com.google.common.collect.Sets;
+import io.unionread.catalog.spi.Connections;
 import io.unionread.planner.Column;
-import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.PlanText;
 import io.unionread.planner.ScanPlan;
@@ -13,7 +12,10 @@ import io.unionread.scanner.SplitScanner;
 import io.unionread.sql.internal.duckdb.StoredValues;
 import io.unionread.sql.internal.plan.Scan;
 import java.nio.file.Path;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -28,7 +30,9 @@ final class TableScan {
     private final Scan node;
     private final ScanPlan plan;
     private final LocalCopies copies;
-    private final Set<Split> readByDuckDb = Sets.newIdentityHashSet();
+
+    /** Each planned split that DuckDB reads itself, and that split with all that its footers have told. */
+    private final Map<Split, LakeSplit> readByDuckDb = new IdentityHashMap<>();
 
     TableScan(Scan node, ScanPlan plan, QuerySettings settings, LocalCopies copies) {
         this.table = (CatalogTable) node.table();
@@ -37,7 +41,7 @@ final class TableScan {
         this.copies = copies;
         List<Column> columns = plan.request().columns();
         List<LakeSplit> lake = this.plan.splits(LakeSplit.class);
-        // Before 1970, DuckDB rounds the nanoseconds in Paimon's Parquet files up instead of down.
+        // Before 1970, DuckDB rounds the nanoseconds of an INT96 up instead of down.
         boolean nanos = columns.stream().map(Column::type).anyMatch(StoredValues::holdsNanos);
         // DuckDB's files are verified before it starts. The scanner verifies just as much as it reads.
         boolean sampled = node.use() == Scan.Use.LIMITED
@@ -45,9 +49,8 @@ final class TableScan {
                 && lake.stream().mapToLong(LakeSplit::bytes).sum() > SAMPLED_BYTES;
         if (!settings.forceScanner() && !nanos && !sampled) {
             SplitScanner scanner = table.connector().scanner();
-            lake.stream()
-                    .filter(split -> scanner.isPlainParquet(table.table(), split, columns, POSITION_COLUMNS))
-                    .forEach(readByDuckDb::add);
+            lake.forEach(split -> scanner.asPlainParquet(table.table(), split, columns, POSITION_COLUMNS)
+                    .ifPresent(plain -> readByDuckDb.put(split, plain)));
         }
     }
 
@@ -65,7 +68,7 @@ final class TableScan {
 
     /** Whether DuckDB reads the split's files itself. */
     boolean isNative(Split split) {
-        return readByDuckDb.contains(split);
+        return readByDuckDb.containsKey(split);
     }
 
     /** Hands a split to the scanner. Counting rows is no reason to copy its files. */
@@ -78,7 +81,10 @@ final class TableScan {
     }
 
     List<LakeSplit> nativeSplits() {
-        return plan.splits(LakeSplit.class).stream().filter(this::isNative).toList();
+        return plan.splits(LakeSplit.class).stream()
+                .map(readByDuckDb::get)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     List<Split> scannerSplits() {
@@ -87,18 +93,17 @@ final class TableScan {
 
     /** The folders that DuckDB must be allowed to read: the warehouse, so that its other tables need no new instance. */
     Set<Path> folders() {
+        if (readByDuckDb.isEmpty()) {
+            return Set.of();
+        }
+        List<Path> usual = Connections.of(table.connector().catalog())
+                .lake(table.table().ref())
+                .folders();
         return nativeSplits().stream()
                 .flatMap(split -> split.files().stream())
-                .map(TableScan::warehouse)
+                .map(file -> Path.of(file.path()))
+                .map(file -> usual.stream().filter(file::startsWith).findFirst().orElseGet(file::getParent))
                 .collect(Collectors.toSet());
-    }
-
-    private static Path warehouse(LakeFile file) {
-        int database = file.path().lastIndexOf(".db/");
-        return Path.of(file.path()
-                .substring(
-                        0,
-                        file.path().lastIndexOf('/', database < 0 ? file.path().length() : database) + 1));
     }
 
     List<String> explain(boolean verbose) {

@@ -1,0 +1,52 @@
+package io.unionread.catalog.fileio;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.OptionalLong;
+import org.apache.paimon.shade.org.apache.avro.file.DataFileConstants;
+import org.apache.paimon.shade.org.apache.avro.io.Decoder;
+import org.apache.paimon.shade.org.apache.avro.io.DecoderFactory;
+
+/**
+ * Avro takes a file that is cut short for a whole one with fewer records, and a manifest read that way is a shorter
+ * list of files. So it must have the size that its referrer records, and end with the marker that its header names.
+ */
+public final class AvroContainer {
+    private AvroContainer() {}
+
+    /** A file of another format is checked by its size alone. */
+    public static byte[] readWhole(InputStream source, String path, OptionalLong recordedSize) throws IOException {
+        byte[] bytes;
+        try (source) {
+            bytes = source.readAllBytes();
+        }
+        if (bytes.length != recordedSize.orElse(bytes.length)) {
+            throw new EOFException(
+                    "%s has %d bytes instead of %d".formatted(path, bytes.length, recordedSize.getAsLong()));
+        }
+        byte[] magic = DataFileConstants.MAGIC;
+        if (Arrays.equals(Arrays.copyOf(bytes, magic.length), magic)) {
+            byte[] marker = marker(bytes);
+            if (!Arrays.equals(bytes, bytes.length - marker.length, bytes.length, marker, 0, marker.length)) {
+                throw new EOFException(path + " ends inside a block");
+            }
+        }
+        return bytes;
+    }
+
+    private static byte[] marker(byte[] file) throws IOException {
+        Decoder header = DecoderFactory.get().binaryDecoder(file, null);
+        header.skipFixed(DataFileConstants.MAGIC.length);
+        for (long entries = header.readMapStart(); entries > 0; entries = header.mapNext()) {
+            for (long i = 0; i < entries; i++) {
+                header.skipString();
+                header.skipBytes();
+            }
+        }
+        byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
+        header.readFixed(marker);
+        return marker;
+    }
+}

@@ -1,0 +1,60 @@
+package io.unionread.catalog.spi;
+
+import io.unionread.catalog.LakeMetadata;
+import io.unionread.catalog.storage.RemoteFile;
+import io.unionread.planner.Filter;
+import io.unionread.planner.LakeFile;
+import io.unionread.planner.Partition;
+import io.unionread.planner.TableDef;
+import io.unionread.planner.TieringStatus;
+import io.unionread.planner.UnionReadException;
+import io.unionread.planner.Version;
+import io.unionread.planner.spi.LakeCommit;
+import io.unionread.planner.spi.LakeSource.Listing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One table of a lake: immutable files, listed by snapshot. Which of their rows are dead is for the scanner's half of
+ * the format to say. It is thread-safe, and fails only with {@link UnionReadException}.
+ */
+public interface LakeTable {
+    /** The table as a catalog without Fluss shows it. */
+    TableDef definition();
+
+    /** Those that hold files now, sorted by name. */
+    List<Partition> partitions();
+
+    /** The latest snapshot, with no tail after it. */
+    TieringStatus status();
+
+    /** The system table whose name follows the {@code $}, in lower case. If there is none such, the error lists them. */
+    LakeMetadata metadata(String kind);
+
+    Instant commitTime(long snapshotId);
+
+    /** See {@link io.unionread.planner.spi.LakeSource#divergingOption}. */
+    Optional<String> divergingOption(TableDef table);
+
+    /** See {@link io.unionread.planner.spi.LakeSource#list}. */
+    Listing list(TableDef table, Version version, Filter filter);
+
+    /** See {@link io.unionread.planner.spi.LakeSource#listPinned}. */
+    Listing listPinned(TableDef table, long snapshotId, Filter filter);
+
+    /** See {@link io.unionread.planner.spi.LakeSource#commits}. */
+    Iterator<LakeCommit> commits(long snapshotId);
+
+    /** The local folders under which its files usually lie, the widest first. A host may open them to its own reader. */
+    List<Path> folders();
+
+    /** One of the table's remote files, for the file cache to copy. */
+    RemoteFile remoteFile(LakeFile file) throws IOException;
+
+    /** The error for a failed read of this lake: STALE_PLAN if a file is gone. The action follows "Cannot". */
+    UnionReadException failure(String action, Throwable failure);
+}

@@ -1,0 +1,100 @@
+package io.unionread.scanner.internal.files;
+
+import io.unionread.catalog.fileio.ForwardingFileIO;
+import io.unionread.catalog.paimon.PaimonTypes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.data.shredding.MapSharedShreddingReadPlanFactory;
+import org.apache.paimon.data.shredding.ShreddingReadPlan;
+import org.apache.paimon.format.FormatReaderContext;
+import org.apache.paimon.format.parquet.ParquetInputFile;
+import org.apache.paimon.format.parquet.ParquetInputStream;
+import org.apache.paimon.format.parquet.ParquetReaderFactory;
+import org.apache.paimon.format.parquet.ParquetUtil;
+import org.apache.paimon.format.shredding.ShreddingFormatReader;
+import org.apache.paimon.format.shredding.ShreddingReadPlanFactories;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.options.Options;
+import org.apache.paimon.reader.FileRecordReader;
+import org.apache.paimon.shade.org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.paimon.shade.org.apache.parquet.schema.MessageType;
+import org.apache.paimon.shade.org.apache.parquet.schema.Type;
+import org.apache.paimon.types.RowType;
+
+/**
+ * A Parquet file, read with its page checksums checked. Paimon's vectorised reader misdecodes the delta encodings, and
+ * takes a column for what the table says it is. So it gets the usual files only, and {@link ParquetRecords} the others.
+ */
+public final class ParquetFile implements StoredFile {
+    private static final Map<String, String> OPTIONS = Map.of("parquet.page.verify-checksum.enabled", "true");
+
+    private static final long DECODED_BYTES_PER_BATCH = 8 << 20;
+
+    private final FileIO storage;
+    private final Path path;
+    private final long bytes;
+    private final int batchRows;
+    private final ParquetInputStream in;
+    private final ParquetFileReader reader;
+    private final List<String> names;
+
+    public ParquetFile(FileIO storage, Path path, long bytes, int batchRows) throws IOException {
+        this.storage = storage;
+        this.path = path;
+        this.bytes = bytes;
+        ParquetInputFile file = ParquetInputFile.fromPath(storage, path, bytes);
+        this.in = file.newStream();
+        this.reader = new ParquetFileReader(
+                file,
+                ParquetUtil.getParquetReadOptionsBuilder(new Options(OPTIONS)).build(),
+                in,
+                null);
+        long widest = reader.getFooter().getBlocks().stream()
+                .mapToLong(group -> group.getTotalByteSize() / Math.max(1, group.getRowCount()))
+                .reduce(1, Math::max);
+        this.batchRows = (int) Math.max(1, Math.min(batchRows, DECODED_BYTES_PER_BATCH / widest));
+        this.names = footer().getFileMetaData().getSchema().getFields().stream()
+                .map(Type::getName)
+                .toList();
+    }
+
+    public ParquetMetadata footer() {
+        return reader.getFooter();
+    }
+
+    @Override
+    public List<String> columnNames() {
+        return names;
+    }
+
+    @Override
+    public FileRecordReader<InternalRow> read(RowType columns) throws IOException {
+        ShreddingReadPlan plan = shredding(columns, ParquetReaderFactory.readFieldMetadata(reader));
+        MessageType schema = footer().getFileMetaData().getSchema();
+        Set<String> unusual = ParquetColumns.encodedOtherwise(footer(), ParquetColumns.SIMPLE_ENCODINGS);
+        if (PaimonTypes.columns(plan.physicalRowType()).stream()
+                .allMatch(column -> !unusual.contains(column.name())
+                        && ParquetColumns.declares(schema.getType(column.name()), column.type()))) {
+            return new ParquetReaderFactory(new Options(OPTIONS), columns, batchRows, null)
+                    .createReader(new FormatReaderContext(ForwardingFileIO.serving(in.in(), storage), path, bytes));
+        }
+        ParquetRecords records = new ParquetRecords(reader, path, plan.physicalRowType());
+        return plan.isIdentity() ? records : new ShreddingFormatReader(records.asVectors(batchRows), plan);
+    }
+
+    /** A file can spread a map over columns of its own, and then says so in its metadata. */
+    public static ShreddingReadPlan shredding(RowType columns, Map<String, Map<String, String>> metadata) {
+        return ShreddingReadPlanFactories.createReadPlan(
+                columns, metadata, null, List.of(new MapSharedShreddingReadPlanFactory(columns)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+}
