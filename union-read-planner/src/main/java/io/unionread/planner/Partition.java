@@ -1,7 +1,12 @@
 package io.unionread.planner;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A live partition. A table without partitions is planned as one partition, {@link #whole}.
@@ -16,6 +21,21 @@ public record Partition(long id, String name, List<Object> values, int bucketCou
 
     public static Partition whole(TableDef table) {
         return new Partition(BucketId.NO_PARTITION, "", List.of(), table.bucketCount());
+    }
+
+    /** The partitions of a table that has no ids for them, in the order given. One with a NULL spells no values. */
+    public static List<Partition> numbered(Map<String, List<@Nullable Object>> byName, int bucketCount) {
+        List<Partition> partitions = new ArrayList<>();
+        byName.forEach((name, values) -> partitions.add(
+                new Partition(partitions.size(), name, values.contains(null) ? List.of() : values, bucketCount)));
+        return partitions;
+    }
+
+    /** A partition for people, as {@code k1=v1/k2=v2}. */
+    public static String nameOf(List<String> columns, List<@Nullable Object> values) {
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> columns.get(i) + "=" + Objects.toString(values.get(i), "NULL"))
+                .collect(Collectors.joining("/"));
     }
 
     /** Whether this is where Fluss 1.0 keeps late writes to partitions that have expired, of all of them together. */

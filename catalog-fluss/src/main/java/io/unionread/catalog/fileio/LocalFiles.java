@@ -1,6 +1,7 @@
 package io.unionread.catalog.fileio;
 
 import io.unionread.catalog.storage.Stores;
+import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +13,13 @@ import org.apache.paimon.fs.local.LocalFileIO;
 /** The local file system, without vectored reads. */
 public final class LocalFiles extends LocalFileIO {
     private static final long serialVersionUID = 1L;
+
+    /** A location as a {@code LakeFile} has it: an absolute path if it is on this machine. */
+    public static String normalized(Path location) {
+        return Stores.isLocal(location.toUri())
+                ? new File(location.toUri().getPath()).getAbsolutePath()
+                : location.toString();
+    }
 
     /** Those of these locations that are on this machine. */
     public static List<java.nio.file.Path> among(String... locations) {

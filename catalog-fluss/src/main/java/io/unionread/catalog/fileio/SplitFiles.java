@@ -24,7 +24,7 @@ public final class SplitFiles extends ForwardingFileIO {
     private static final int FILES_AHEAD = 4;
 
     private final List<LakeFile> files;
-    private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<Path, Integer> positions = new HashMap<>();
     private final TrafficListener traffic;
     /** Between requests these hold no connection, so one that is never read needs no closing. */
     private final Map<Integer, RemoteInput> openedEarly = new HashMap<>();
@@ -36,13 +36,13 @@ public final class SplitFiles extends ForwardingFileIO {
         this.files = files;
         this.traffic = traffic;
         for (int i = 0; i < files.size(); i++) {
-            positions.put(new Path(files.get(i).path()).getName(), i);
+            positions.put(new Path(files.get(i).path()), i);
         }
     }
 
     @Override
     public synchronized SeekableInputStream newInputStream(Path path) throws IOException {
-        Integer position = positions.get(path.getName());
+        Integer position = positions.get(path);
         if (position == null) {
             return open(path, RemoteStream.UNKNOWN_SIZE);
         }
@@ -79,13 +79,16 @@ public final class SplitFiles extends ForwardingFileIO {
 
     @Override
     public boolean exists(Path path) throws IOException {
-        return positions.containsKey(path.getName()) || super.exists(path);
+        return positions.containsKey(path) || super.exists(path);
     }
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
-        Integer position = positions.get(path.getName());
-        // A remote file of another size fails when its end is read, and the cache has checked its copies.
+        Integer position = positions.get(path);
+        if (position != null && files.get(position).local()) {
+            return new LocalFiles().getFileStatus(path);
+        }
+        // A remote file of another size fails when its end is read.
         return position == null
                 ? super.getFileStatus(path)
                 : new StoreFileIO.Status(

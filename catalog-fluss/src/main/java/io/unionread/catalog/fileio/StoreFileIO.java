@@ -17,7 +17,7 @@ import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Remote storage as a file system. */
+/** The local disk and remote storage as one file system. */
 public final class StoreFileIO extends ReadOnlyFileIO {
     private static final long serialVersionUID = 1L;
 
@@ -56,11 +56,17 @@ public final class StoreFileIO extends ReadOnlyFileIO {
         }
     }
 
+    private final FileIO local = new LocalFiles();
     private final Stores clients;
     private @Nullable StorageOptions options;
 
     private StoreFileIO(Stores clients) {
         this.clients = clients;
+    }
+
+    public StoreFileIO(Stores clients, StorageOptions options) {
+        this(clients);
+        this.options = options;
     }
 
     @Override
@@ -89,18 +95,27 @@ public final class StoreFileIO extends ReadOnlyFileIO {
 
     @Override
     public SeekableInputStream newInputStream(Path path) throws IOException {
+        if (Stores.isLocal(path.toUri())) {
+            return local.newInputStream(path);
+        }
         RemoteFile file = new RemoteFile(store(path), path.toUri(), TrafficListener.UNCOUNTED);
         return new RemoteInput(file, RemoteStream.UNKNOWN_SIZE);
     }
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+        if (Stores.isLocal(path.toUri())) {
+            return local.getFileStatus(path);
+        }
         return new Status(
                 path, store(path).find(path.toUri()).orElseThrow(() -> new FileNotFoundException(path.toString())));
     }
 
     @Override
     public FileStatus[] listStatus(Path folder) throws IOException {
+        if (Stores.isLocal(folder.toUri())) {
+            return local.listStatus(folder);
+        }
         return store(folder).list(folder.toUri()).stream()
                 .map(entry -> new Status(new Path(folder, entry.name()), entry))
                 .toArray(FileStatus[]::new);
@@ -108,6 +123,9 @@ public final class StoreFileIO extends ReadOnlyFileIO {
 
     @Override
     public boolean exists(Path path) throws IOException {
+        if (Stores.isLocal(path.toUri())) {
+            return local.exists(path);
+        }
         return store(path).find(path.toUri()).isPresent();
     }
 }

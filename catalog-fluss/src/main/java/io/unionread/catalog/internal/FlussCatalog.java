@@ -192,6 +192,16 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     }
 
     @Override
+    public boolean canRepeatKeys(TableDef table) {
+        return lake(table.ref()).canRepeatKeys();
+    }
+
+    @Override
+    public Listing listNewestRows(TableDef table, long snapshotId, Filter filter) {
+        return lake(table.ref()).listNewestRows(table, snapshotId, filter);
+    }
+
+    @Override
     public Iterator<LakeCommit> commits(TableDef table, long snapshotId) {
         return lake(table.ref()).commits(snapshotId);
     }

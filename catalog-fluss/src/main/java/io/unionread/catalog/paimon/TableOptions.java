@@ -1,6 +1,7 @@
 package io.unionread.catalog.paimon;
 
 import com.google.common.io.Resources;
+import io.unionread.catalog.spi.PaddedChars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,8 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.options.ConfigOption;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataTypeRoot;
 
 /** What a table's options mean for reading it. */
 public final class TableOptions {
@@ -60,6 +63,14 @@ public final class TableOptions {
     /** An option, as {@code key=value}, under which a key's last change does not simply win. */
     public static Optional<String> diverging(FileStoreTable table) {
         return firstSet(DIVERGING, table);
+    }
+
+    /** The columns that can hold {@link PaddedChars}. */
+    public static List<String> paddedColumns(FileStoreTable table) {
+        return table.rowType().getFields().stream()
+                .filter(field -> field.type().is(DataTypeRoot.CHAR) && PaddedChars.occurUnder(table.options()))
+                .map(DataField::name)
+                .toList();
     }
 
     private static Optional<String> firstSet(List<ConfigOption<?>> candidates, FileStoreTable table) {

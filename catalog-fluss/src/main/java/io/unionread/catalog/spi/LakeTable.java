@@ -46,6 +46,16 @@ public interface LakeTable {
     /** See {@link io.unionread.planner.spi.LakeSource#listPinned}. */
     Listing listPinned(TableDef table, long snapshotId, Filter filter);
 
+    /** See {@link io.unionread.planner.spi.LakeSource#canRepeatKeys}. */
+    default boolean canRepeatKeys() {
+        return false;
+    }
+
+    /** See {@link io.unionread.planner.spi.LakeSource#listNewestRows}. */
+    default Listing listNewestRows(TableDef table, long snapshotId, Filter filter) {
+        return listPinned(table, snapshotId, filter);
+    }
+
     /** See {@link io.unionread.planner.spi.LakeSource#commits}. */
     Iterator<LakeCommit> commits(long snapshotId);
 

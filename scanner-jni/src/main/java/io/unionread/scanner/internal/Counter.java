@@ -35,6 +35,7 @@ public enum Counter {
     KEY_INDEX_HITS("FlussUnionKeyIndexHitCount"),
     KEY_PASSES("FlussUnionKeyPassCount"),
     LAKE_KEYS_READ("FlussLakeKeysRead"),
+    DELETE_FILES_READ("FlussLakeDeleteFileNum"),
     LAKE_MERGE_TIME("FlussLakeMergeTime"),
     LOG_BYTES("FlussLogFetchedBytes"),
     REMOTE_SEGMENTS("FlussLogRemoteSegmentNum"),

@@ -94,7 +94,16 @@ final class ModelledTable {
     }
 
     Optional<List<List<Sample>>> inLake() {
-        return Optional.ofNullable(lake).map(this::rows);
+        return Optional.ofNullable(lake).filter(any -> !mayRepeatKeys()).map(this::rows);
+    }
+
+    /** Whether the lake itself may hold an older row of a key beside its newest. */
+    private boolean mayRepeatKeys() {
+        return shape.fallsBack() || (shape.onIceberg() && shape.keyed() && everDropped);
+    }
+
+    SandboxTable table() {
+        return table;
     }
 
     boolean surelyHasSnapshot() {
@@ -132,12 +141,14 @@ final class ModelledTable {
     /** Takes one step. Those that the table's kind does not allow are left out. */
     void step() {
         List<Runnable> steps = new ArrayList<>(Collections.nCopies(5, this::write));
-        steps.addAll(
-                List.of(this::tier, this::tier, this::tierPartly, this::tierPartly, this::compact, this::addColumn));
+        steps.addAll(List.of(this::tier, this::tier, this::tierPartly, this::tierPartly, this::compact));
+        if (!shape.onIceberg()) {
+            steps.add(this::addColumn);
+        }
         if (shape.keyed()) {
             steps.addAll(List.of(this::delete, this::delete, this::delete, this::updateOneColumn, this::snapshotKv));
         }
-        if (!shape.partitionKey().isEmpty() && !livePartitions.isEmpty()) {
+        if (!shape.partitionKey().isEmpty() && !livePartitions.isEmpty() && !shape.fallsBack()) {
             steps.add(this::dropPartition);
         }
         if (production) {
@@ -191,7 +202,7 @@ final class ModelledTable {
         List<Sample> cells = new ArrayList<>();
         types.forEach(type -> cells.add(dice.pick(type.samples())));
         for (int column = 0; column < cells.size(); column++) {
-            if (!shape.primaryKey().contains(column) && dice.percent(15)) {
+            if (shape.isNullable(column) && dice.percent(15)) {
                 cells.set(column, Sample.NULL);
             }
         }
@@ -256,6 +267,10 @@ final class ModelledTable {
     }
 
     private void compact() {
+        if (mayRepeatKeys()) {
+            // It would hide which row is newer, and reads would be refused.
+            return;
+        }
         history.accept("compact");
         table.compact();
         if (dice.percent(50)) {

@@ -1,33 +1,38 @@
 package io.unionread.sql.exactness;
 
-import com.google.common.base.Suppliers;
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.fixture.TestDatabase;
-import java.util.function.Supplier;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 
 /** The random histories on two replicas that restart, with small segments that move to remote storage and expire. */
 class ProductionHistoryTest extends RandomHistoryTest {
-    private static final Supplier<Sandbox> CLUSTER = Suppliers.memoize(() -> TestDatabase.ownSandbox()
-            .tabletServers(2)
-            .set("log.segment.file-size", "2kb")
-            .set("log.index.interval-size", "1kb")
-            .set("remote.log.task-interval-duration", "100ms")
-            .start());
+    private static final Map<String, Sandbox> CLUSTERS = new HashMap<>();
+
+    private static Sandbox start(String lake) {
+        return TestDatabase.ownSandbox()
+                .lake(lake)
+                .tabletServers(2)
+                .set("log.segment.file-size", "2kb")
+                .set("log.index.interval-size", "1kb")
+                .set("remote.log.task-interval-duration", "100ms")
+                .start();
+    }
 
     static LongStream seeds() {
         return seeds(3);
     }
 
     @AfterAll
-    static void stopCluster() {
-        CLUSTER.get().close();
+    static void stopClusters() {
+        CLUSTERS.values().forEach(Sandbox::close);
     }
 
     @Override
-    TestDatabase database() {
-        return new TestDatabase(CLUSTER);
+    TestDatabase database(String lake) {
+        return new TestDatabase(() -> CLUSTERS.computeIfAbsent(lake, ProductionHistoryTest::start));
     }
 
     @Override

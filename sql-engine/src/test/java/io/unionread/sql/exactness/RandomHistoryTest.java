@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,15 +22,19 @@ import org.junit.jupiter.params.provider.MethodSource;
  * through all steps, and some queries repeat, so a cache that serves a stale or foreign entry changes a result.
  *
  * <p>{@code -Dunionread.seed} is the seed of the first round, and {@code -Dunionread.rounds} their number.
+ * {@code -Dunionread.lake} fixes the lake format, which is otherwise drawn.
  */
 class RandomHistoryTest {
     private static final int STEPS = 14;
 
-    @RegisterExtension
-    final TestDatabase db = database();
+    private TestDatabase db;
+    private BothPaths sql;
 
     @RegisterExtension
-    final BothPaths sql = new BothPaths(db);
+    final AfterEachCallback cleanUp = context -> {
+        sql.afterEach(context);
+        db.afterEach(context);
+    };
 
     private final List<String> history = new ArrayList<>();
 
@@ -42,8 +47,8 @@ class RandomHistoryTest {
         return LongStream.range(first, first + Long.getLong("unionread.rounds", rounds));
     }
 
-    TestDatabase database() {
-        return new TestDatabase();
+    TestDatabase database(String lake) {
+        return TestDatabase.on(lake);
     }
 
     boolean production() {
@@ -65,7 +70,9 @@ class RandomHistoryTest {
     }
 
     private void play(Dice dice) {
-        TableShape shape = TableShape.draw(dice);
+        TableShape shape = TableShape.draw(dice, System.getProperty("unionread.lake", dice.pick("paimon", "iceberg")));
+        db = database(shape.lake());
+        sql = new BothPaths(db);
         ModelledTable table = new ModelledTable(db, shape, production(), dice, history::add);
         table.write();
         Supplier<RandomQuery> fresh = () -> RandomQuery.draw(dice, shape, table.types(), table.inUnion());
@@ -77,7 +84,7 @@ class RandomHistoryTest {
             if (dice.percent(15)) {
                 table.step();
             }
-            String unionMode = table.surelyHasSnapshot() ? "required" : "auto";
+            String unionMode = table.surelyHasSnapshot() && !shape.fallsBack() ? "required" : "auto";
             for (RandomQuery query : dice.shuffled(
                     List.of(RandomQuery.everything(table.types().size()), dice.pick(recurring), fresh.get()))) {
                 check(unionMode, query, "t", table.inUnion());
@@ -129,6 +136,9 @@ class RandomHistoryTest {
 
     private void checkAnotherView(Dice dice, TableShape shape, ModelledTable table, RandomQuery query) {
         int view = dice.between(0, 3);
+        if (view == 0 && shape.onIceberg() && table.surelyHasSnapshot()) {
+            check("auto", query, "t$lake", IcebergReference.rows(db, table.table(), table.types()));
+        }
         if (view == 0 && table.inLake().isPresent()) {
             check("auto", query, "t$lake", table.inLake().get());
         } else if (view == 1 && !shape.keyed() && table.surelyHasSnapshot()) {

@@ -198,6 +198,11 @@ record SampleType(String declaration, List<Sample> samples) {
         return !declaration.matches(lakeFormat.equals("orc") ? "FLOAT|DOUBLE|CHAR.*" : "FLOAT|DOUBLE");
     }
 
+    /** Whether Fluss can hash a key of this type for Iceberg, and tier it. */
+    boolean tiersToIcebergAsKey() {
+        return declaration.matches("INT|BIGINT|DECIMAL.*|CHAR.*|STRING|BINARY.*|BYTES");
+    }
+
     /** The scalar types that lake files of this format can hold. Paimon's Avro files have no nanoseconds, and ORC pads a CHAR. */
     static List<SampleType> scalars(String lakeFormat) {
         return SCALARS.stream()

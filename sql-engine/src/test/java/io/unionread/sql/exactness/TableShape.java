@@ -15,28 +15,31 @@ import java.util.stream.IntStream;
  * @param primaryKey empty for a log table
  */
 record TableShape(
+        String lake,
         List<SampleType> types,
         List<Integer> primaryKey,
         List<Integer> partitionKey,
         List<Integer> bucketKey,
         int buckets,
         Map<String, String> options) {
-    private static final String LAKE_FORMAT = "paimon.file.format";
+    private static final Map<String, String> FILE_FORMAT =
+            Map.of("paimon", "paimon.file.format", "iceberg", "iceberg.write.format.default");
     private static final String DELETION_VECTORS = "paimon.deletion-vectors.enabled";
 
     /** Enough values for a batch of keys, and few enough for the same key to come up again. */
     private static final SampleType COUNTER = new SampleType(
             "INT", IntStream.range(-15, 15).mapToObj(n -> Sample.number("" + n)).toList());
 
-    static TableShape draw(Dice dice) {
+    static TableShape draw(Dice dice, String lake) {
+        boolean iceberg = lake.equals("iceberg");
         boolean keyed = dice.percent(75);
         Map<String, String> options = new TreeMap<>();
-        options.put(LAKE_FORMAT, dice.pick("parquet", "parquet", "parquet", "parquet", "orc", "avro"));
+        options.put(FILE_FORMAT.get(lake), dice.pick("parquet", "parquet", "parquet", "parquet", "orc", "avro"));
         options.put("table.log.format", dice.pick("ARROW", "ARROW", "COMPACTED", keyed ? "ARROW" : "INDEXED"));
         if (keyed && dice.percent(25)) {
             options.put("table.changelog.image", "WAL");
         }
-        if (keyed && dice.percent(20)) {
+        if (keyed && dice.percent(20) && !iceberg) {
             options.put(DELETION_VECTORS, "true");
         }
 
@@ -48,13 +51,13 @@ record TableShape(
                 .toList());
         List<Integer> partitionKey = places.subList(0, partitionColumns);
         List<Integer> key = places.subList(partitionColumns, partitionColumns + keyColumns);
-        String lakeFormat = options.get(LAKE_FORMAT);
+        String lakeFormat = options.get(FILE_FORMAT.get(lake));
         List<SampleType> scalars = scalars(lakeFormat);
         List<SampleType> types = new ArrayList<>();
         for (int column = 0; column < places.size(); column++) {
             if (partitionKey.contains(column)) {
-                // Fluss allows deletion vectors only with partition columns of type STRING.
-                types.add((options.containsKey(DELETION_VECTORS)
+                // Fluss allows deletion vectors, and Iceberg, only with partition columns of type STRING.
+                types.add((iceberg || options.containsKey(DELETION_VECTORS)
                                 ? SampleType.STRING
                                 : dice.pick(scalars.stream()
                                         // The sandbox's Paimon cannot compact a partition with a binary name.
@@ -67,17 +70,27 @@ record TableShape(
                         dice.percent(40)
                                 ? COUNTER
                                 : dice.pick(scalars.stream()
-                                        .filter(type -> type.mergesAsKey(lakeFormat))
+                                        .filter(type -> type.mergesAsKey(lakeFormat)
+                                                && (!iceberg || type.tiersToIcebergAsKey()))
                                         .toList()));
             } else {
                 types.add(valueType(dice, lakeFormat, 3));
             }
         }
+        if (iceberg) {
+            // Fluss cannot hash an empty key for Iceberg.
+            types.set(
+                    key.get(0),
+                    types.get(key.get(0)).only(sample -> !sample.text().isEmpty()));
+        }
+        List<Integer> bucketKey = dice.percent(50) ? key.subList(0, dice.between(1, keyColumns)) : List.of();
         return new TableShape(
+                lake,
                 types,
                 keyed ? dice.shuffled(places.subList(0, partitionColumns + keyColumns)) : List.of(),
                 partitionKey,
-                dice.percent(50) ? key.subList(0, dice.between(1, keyColumns)) : List.of(),
+                // Iceberg hashes one column.
+                iceberg && (keyed || !bucketKey.isEmpty()) ? key.subList(0, 1) : bucketKey,
                 dice.pick(1, 2, 3),
                 options);
     }
@@ -102,11 +115,25 @@ record TableShape(
     }
 
     SampleType drawAddedType(Dice dice) {
-        return valueType(dice, options.get(LAKE_FORMAT), 2);
+        return valueType(dice, options.get(FILE_FORMAT.get(lake)), 2);
     }
 
     boolean keyed() {
         return !primaryKey.isEmpty();
+    }
+
+    /** Fluss cannot hash a NULL for Iceberg. */
+    boolean isNullable(int column) {
+        return !primaryKey.contains(column) && !(onIceberg() && bucketKey.contains(column));
+    }
+
+    boolean onIceberg() {
+        return lake.equals("iceberg");
+    }
+
+    /** Iceberg removes a key's row only for a before-image. */
+    boolean fallsBack() {
+        return onIceberg() && options.containsKey("table.changelog.image");
     }
 
     boolean hasDeletionVectors() {

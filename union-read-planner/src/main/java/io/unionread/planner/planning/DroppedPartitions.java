@@ -50,6 +50,12 @@ final class DroppedPartitions {
         }
     }
 
+    /** Whether any partition was tiered and then dropped. It asks the lake nothing. */
+    static boolean exist(PinnedTable pin) {
+        return requireNonNull(pin.lake()).offsets().keySet().stream()
+                .anyMatch(bucket -> !pin.partitions().containsKey(bucket.partitionId()));
+    }
+
     /** Whether each dropped partition still has rows in the lake that tell its name. */
     boolean allNamed() {
         return lastCleared == Long.MAX_VALUE;

@@ -76,18 +76,29 @@ public final class Planner {
         PinnedTable pinned = pin;
         Fallback decided = fallback.orElse(null);
         Optional<RowTtl> ttl = table.hasPrimaryKey() ? log.rowTtl(table) : Optional.empty();
+        boolean repeatsKeys = snapshot != null && scans.stream().anyMatch(PendingScan::merges) && repeatsKeys(pin);
         Instant now = Instant.now();
         return scans.stream()
                 .map(scan -> scan.past() == null
-                        ? new Splitter(log, lake, pinned, partitions, scan, scan.merges() ? decided : null).plan()
-                        : planPast(pinned, partitions, scan))
+                        ? new Splitter(log, lake, pinned, partitions, scan, scan.merges() ? decided : null, repeatsKeys)
+                                .plan()
+                        : planPast(pinned, partitions, scan, repeatsKeys))
                 .map(plan -> ttl.isPresent() && plan.request().view() == TableView.WHOLE
                         ? ttl.get().apply(plan, now)
                         : plan)
                 .toList();
     }
 
-    private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan) {
+    /** Without partitions, a table whose lake diverges is not read from it at all. */
+    private boolean repeatsKeys(PinnedTable pin) {
+        TableDef table = pin.table();
+        return !table.partitionKey().isEmpty()
+                && lake.canRepeatKeys(table)
+                && (lake.divergingOption(table).isPresent()
+                        || (DroppedPartitions.exist(pin) && !new DroppedPartitions(lake, pin).allNamed()));
+    }
+
+    private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys) {
         List<BucketId> buckets = scan.pruner().buckets(partitions);
         TimeTravel travel = new TimeTravel(log, now, scan, buckets);
         LakeOffsets base = scan.usesLake() && now.lake() != null ? travel.lakeBase(lake, now.lake()) : null;
@@ -101,7 +112,7 @@ public final class Planner {
                     .filter(bucket -> fallback == null || fallback.readsFromFluss(now.partition(bucket)))
                     .toList());
         }
-        return new Splitter(log, lake, then, partitions, scan, fallback).plan();
+        return new Splitter(log, lake, then, partitions, scan, fallback, repeatsKeys).plan();
     }
 
     /** Falls back, for a reason in the table or in a tail, only where Fluss alone is sure to give the union's rows. */

@@ -32,19 +32,23 @@ final class Splitter {
     private final List<Partition> partitions;
     private final PendingScan scan;
     private final @Nullable Fallback fallback;
+    private final boolean repeatsKeys;
     private final List<BucketId> buckets;
 
     private final List<Split> splits = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private Listing listing = Listing.NONE;
 
+    /** @param repeatsKeys whether the lake may hold older rows of a key beside its newest */
     Splitter(
             LogSource log,
             LakeSource lake,
             PinnedTable pin,
             List<Partition> partitions,
             PendingScan scan,
-            @Nullable Fallback fallback) {
+            @Nullable Fallback fallback,
+            boolean repeatsKeys) {
+        this.repeatsKeys = repeatsKeys;
         this.log = log;
         this.lake = lake;
         this.pin = pin;
@@ -86,9 +90,13 @@ final class Splitter {
     private List<PlacedSplit> listLake() {
         Version version = scan.request().version();
         Filter filter = scan.request().filter();
-        listing = pin.lake() != null && (version instanceof Version.Current || scan.past() != null)
-                ? lake.listPinned(table, pin.lake().snapshotId(), filter)
-                : lake.list(table, version, filter);
+        if (pin.lake() == null || !(version instanceof Version.Current || scan.past() != null)) {
+            listing = lake.list(table, version, filter);
+        } else if (repeatsKeys && scan.merges()) {
+            listing = lake.listNewestRows(table, pin.lake().snapshotId(), filter);
+        } else {
+            listing = lake.listPinned(table, pin.lake().snapshotId(), filter);
+        }
         return scan.pruner().kept(listing.splits());
     }
 

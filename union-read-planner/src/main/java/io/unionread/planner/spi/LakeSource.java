@@ -38,6 +38,15 @@ public interface LakeSource {
     /** A snapshot that planning has just found. If it has expired since, the plan is stale. */
     Listing listPinned(TableDef table, long snapshotId, Filter filter);
 
+    /**
+     * Whether the lake removes a key's row only for a delete or a before-image. It then holds the key twice if Fluss
+     * logged neither, as when a partition was dropped and created again.
+     */
+    boolean canRepeatKeys(TableDef table);
+
+    /** As {@link #listPinned}, for such a lake, in splits that give only the newest row of each key. */
+    Listing listNewestRows(TableDef table, long snapshotId, Filter filter);
+
     /** This snapshot and the retained ones before it, newest first, each read when it is asked for. */
     Iterator<LakeCommit> commits(TableDef table, long snapshotId);
 }

@@ -11,7 +11,12 @@ import io.unionread.planner.TableDef;
 import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource;
+import io.unionread.planner.spi.LakeSource.Listing;
+import io.unionread.planner.spi.LakeSource.PlacedSplit;
 import io.unionread.planner.spi.LogSource;
+import io.unionread.planner.spi.LogSource.KvSnapshot;
+import io.unionread.planner.spi.LogSource.LakeOffsets;
+import io.unionread.planner.spi.LogSource.Span;
 import io.unionread.planner.spi.RowTtl;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -132,6 +137,16 @@ final class PlainCluster implements LogSource, LakeSource {
     @Override
     public Listing listPinned(TableDef table, long snapshotId, Filter filter) {
         return new Listing(snapshotId, lakeSplits, lakeSplits.size());
+    }
+
+    @Override
+    public boolean canRepeatKeys(TableDef table) {
+        return false;
+    }
+
+    @Override
+    public Listing listNewestRows(TableDef table, long snapshotId, Filter filter) {
+        return listPinned(table, snapshotId, filter);
     }
 
     @Override

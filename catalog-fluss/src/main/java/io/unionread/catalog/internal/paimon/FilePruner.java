@@ -1,8 +1,8 @@
 package io.unionread.catalog.internal.paimon;
 
 import com.google.common.collect.Maps;
-import io.unionread.catalog.paimon.PaddedChars;
 import io.unionread.catalog.paimon.PaimonSplits;
+import io.unionread.catalog.paimon.TableOptions;
 import io.unionread.planner.Filter;
 import java.time.LocalDate;
 import java.util.List;
@@ -67,7 +67,7 @@ final class FilePruner {
     FilePruner(FileStoreTable table, SchemaCache schemas, Filter wanted) {
         this.table = table;
         this.schemas = schemas;
-        List<String> padded = PaddedChars.columns(table);
+        List<String> padded = TableOptions.paddedColumns(table);
         this.filter = new Filter(Maps.filterKeys(wanted.domains(), column -> !padded.contains(column)));
         this.columnsInSeveralFiles = table.coreOptions().dataEvolutionEnabled();
         List<DataField> filtered = table.rowType().getFields().stream()

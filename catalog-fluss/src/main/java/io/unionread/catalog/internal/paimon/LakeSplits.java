@@ -1,14 +1,14 @@
 package io.unionread.catalog.internal.paimon;
 
-import io.unionread.catalog.paimon.PaddedChars;
+import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.TableOptions;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.LakeSplit.Merge;
+import io.unionread.planner.Partition;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.spi.LakeSource.PlacedSplit;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ final class LakeSplits {
         this.branch = branch;
         this.table = table;
         this.onlyPaimonMerges = TableOptions.needPaimonsReader(table)
-                || !PaddedChars.columns(table).isEmpty()
+                || !TableOptions.paddedColumns(table).isEmpty()
                 // Paimon compares such keys as numbers, and the scanner would compare their bytes.
                 || table.schema().trimmedPrimaryKeysFields().stream()
                         .anyMatch(key -> key.type().isAnyOf(DataTypeRoot.FLOAT, DataTypeRoot.DOUBLE));
@@ -103,7 +103,7 @@ final class LakeSplits {
                         ref,
                         branch,
                         split.snapshotId(),
-                        PaimonValues.partitionName(values, partitionType),
+                        Partition.nameOf(partitionType.getFieldNames(), values),
                         split.bucket(),
                         files,
                         onlyPaimonReads ? Merge.PAIMON : merge,
@@ -114,11 +114,8 @@ final class LakeSplits {
     }
 
     private static String path(DataSplit split, DataFileMeta file) {
-        Path path = file.externalPath().map(Path::new).orElseGet(() -> new Path(split.bucketPath(), file.fileName()));
-        String scheme = path.toUri().getScheme();
-        return scheme == null || scheme.equals("file")
-                ? new File(path.toUri().getPath()).getAbsolutePath()
-                : path.toString();
+        return LocalFiles.normalized(
+                file.externalPath().map(Path::new).orElseGet(() -> new Path(split.bucketPath(), file.fileName())));
     }
 
     /** The columns that files of an older schema lack. Empty if the schema differs in any other way. */

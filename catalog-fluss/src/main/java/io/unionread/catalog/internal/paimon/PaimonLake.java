@@ -1,7 +1,6 @@
 package io.unionread.catalog.internal.paimon;
 
 import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.unionread.catalog.LakeMetadata;
 import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.fileio.SplitFiles;
@@ -9,6 +8,7 @@ import io.unionread.catalog.fileio.StoreFileIO;
 import io.unionread.catalog.paimon.PaimonStorage;
 import io.unionread.catalog.paimon.TableOptions;
 import io.unionread.catalog.spi.LakeFailures;
+import io.unionread.catalog.spi.Listings;
 import io.unionread.catalog.storage.RemoteFile;
 import io.unionread.catalog.storage.Stores;
 import io.unionread.catalog.storage.TrafficListener;
@@ -43,7 +43,6 @@ import org.apache.paimon.types.DataTypeRoot;
 
 /** One Paimon table. It is always read with its latest schema, since pinning a snapshot the usual way rewinds that too. */
 final class PaimonLake implements PaimonStorage {
-    private static final int CACHED_FILES = 20_000;
 
     /** After a rollback a snapshot's number is used again, so a snapshot that a user names goes by its manifest list. */
     private record ListingKey(TableRef table, String branch, String snapshot, Filter filter) {}
@@ -54,15 +53,7 @@ final class PaimonLake implements PaimonStorage {
     private final WriterZones writerZones;
     private volatile FileStoreTable table;
     private volatile SnapshotFiles files;
-    /** Snapshots never change, so neither does what a filter leaves of one. */
-    private final Cache<ListingKey, Listing> listings = CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumWeight(CACHED_FILES)
-            .<ListingKey, Listing>weigher((key, listing) -> 100
-                    + listing.splits().stream()
-                            .mapToInt(p -> p.split().files().size())
-                            .sum())
-            .build();
+    private final Cache<ListingKey, Listing> listings = Listings.newCache();
 
     PaimonLake(PaimonWarehouse warehouse, TableName name, FileStoreTable table, boolean tiered) {
         this.warehouse = warehouse;

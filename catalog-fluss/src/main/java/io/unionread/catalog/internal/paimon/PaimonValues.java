@@ -1,6 +1,6 @@
 package io.unionread.catalog.internal.paimon;
 
-import io.unionread.catalog.paimon.PaddedChars;
+import io.unionread.catalog.spi.PaddedChars;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,9 +9,6 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.InternalRow;
@@ -34,13 +31,6 @@ final class PaimonValues {
             values.add(read(row, i, type.getTypeAt(i)));
         }
         return values;
-    }
-
-    /** A partition for people, as {@code k1=v1/k2=v2}. */
-    static String partitionName(List<@Nullable Object> values, RowType type) {
-        return IntStream.range(0, values.size())
-                .mapToObj(i -> type.getFieldNames().get(i) + "=" + Objects.toString(values.get(i), "NULL"))
-                .collect(Collectors.joining("/"));
     }
 
     static @Nullable Object read(InternalRow row, int position, DataType type) {

@@ -7,7 +7,6 @@ import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableRef;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,12 +44,9 @@ final class PlainTables {
         Map<String, List<@Nullable Object>> byName = new TreeMap<>();
         for (BinaryRow row : table.newSnapshotReader().partitions()) {
             List<@Nullable Object> values = PaimonValues.read(row, type);
-            byName.put(PaimonValues.partitionName(values, type), values);
+            byName.put(Partition.nameOf(type.getFieldNames(), values), values);
         }
-        List<Partition> partitions = new ArrayList<>();
-        byName.forEach((name, values) -> partitions.add(new Partition(
-                partitions.size(), name, values.contains(null) ? List.of() : values, bucketCount(table))));
-        return partitions;
+        return Partition.numbered(byName, bucketCount(table));
     }
 
     private static int bucketCount(FileStoreTable table) {

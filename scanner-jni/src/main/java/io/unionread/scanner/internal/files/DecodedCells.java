@@ -1,6 +1,6 @@
 package io.unionread.scanner.internal.files;
 
-import io.unionread.catalog.paimon.PaddedChars;
+import io.unionread.catalog.spi.PaddedChars;
 import io.unionread.planner.DataType;
 import io.unionread.scanner.internal.rows.ByteCells;
 import io.unionread.scanner.internal.rows.CellScalars;

@@ -63,6 +63,15 @@ public final class ParquetColumns {
         };
     }
 
+    /** Whether a list's repeated field is itself the element, as for older writers, which have no level for a NULL one. */
+    public static boolean isElement(GroupType list) {
+        Type repeated = list.getType(0);
+        return repeated.isPrimitive()
+                || repeated.asGroupType().getFieldCount() > 1
+                || repeated.getName().equals("array")
+                || repeated.getName().equals(list.getName() + "_tuple");
+    }
+
     private static boolean repeats(GroupType group, String name, DataType type) {
         Type entry = group.getType(0);
         return group.getFieldCount() == 1

@@ -89,7 +89,8 @@ final class ParquetRecords implements FileRecordReader<InternalRow> {
             int index = type.containsField(stored.getName())
                     ? type.getFieldIndex(stored.getName())
                     : IntStream.range(0, values.length)
-                            .filter(i -> type.getFieldNames().get(i).equalsIgnoreCase(stored.getName()))
+                            .filter(i -> type.getFieldNames().get(i).equalsIgnoreCase(stored.getName())
+                                    && !group.containsField(type.getFieldNames().get(i)))
                             .findFirst()
                             .orElse(-1);
             if (index < 0) {
@@ -109,12 +110,7 @@ final class ParquetRecords implements FileRecordReader<InternalRow> {
     private static Converter list(GroupType group, ArrayType type, String column, Consumer<Object> sink) {
         List<@Nullable Object> elements = new ArrayList<>();
         Type repeated = group.getType(0);
-        // These are Parquet's rules for the lists of older writers, which have no level for a NULL element.
-        boolean isElement = repeated.isPrimitive()
-                || repeated.asGroupType().getFieldCount() > 1
-                || repeated.getName().equals("array")
-                || repeated.getName().equals(group.getName() + "_tuple");
-        Converter each = isElement
+        Converter each = ParquetColumns.isElement(group)
                 ? converter(repeated, type.getElementType(), column, elements::add)
                 : group(
                         List.of(converter(

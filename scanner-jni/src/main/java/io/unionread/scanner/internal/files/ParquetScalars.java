@@ -1,11 +1,13 @@
 package io.unionread.scanner.internal.files;
 
 import io.unionread.scanner.internal.files.StoredFile.Unreadable;
+import io.unionread.scanner.internal.rows.CellScalars;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -24,16 +26,22 @@ import org.apache.paimon.shade.org.apache.parquet.schema.LogicalTypeAnnotation.T
 import org.apache.paimon.shade.org.apache.parquet.schema.PrimitiveType;
 import org.apache.paimon.shade.org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.paimon.shade.org.apache.parquet.schema.Type;
+import org.apache.paimon.types.CharType;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeChecks;
 import org.apache.paimon.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Parquet's values, in whichever form a writer chose, into Paimon's values of a column's type. */
-final class ParquetScalars {
+public final class ParquetScalars {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long MILLIS_PER_DAY = 86_400_000;
     private static final long NANOS_PER_MILLI = 1_000_000;
+
+    /** A CHAR of this length that is stored in a fixed 16 bytes is a UUID. */
+    public static final int UUID_CHARS = 36;
+
+    private static final int UUID_BYTES = 16;
 
     private ParquetScalars() {}
 
@@ -112,12 +120,25 @@ final class ParquetScalars {
             case FLOAT -> floating(stored, Number::floatValue);
             case DOUBLE -> floating(stored, Number::doubleValue);
             case DECIMAL -> number(stored, value -> decimal(value, (DecimalType) type));
-            case CHAR, VARCHAR -> bytes ? value -> BinaryString.fromBytes((byte[]) value) : null;
+            case CHAR, VARCHAR -> {
+                if (type.equalsIgnoreNullable(new CharType(UUID_CHARS)) && stored.getTypeLength() == UUID_BYTES) {
+                    yield value -> {
+                        ByteBuffer uuid = ByteBuffer.wrap((byte[]) value);
+                        return BinaryString.fromString(new UUID(uuid.getLong(), uuid.getLong()).toString());
+                    };
+                }
+                yield bytes ? value -> BinaryString.fromBytes((byte[]) value) : null;
+            }
             case BINARY, VARBINARY -> bytes ? value -> value : null;
             case DATE -> bareInt || meaning instanceof DateLogicalTypeAnnotation ? value -> value : null;
             case TIME_WITHOUT_TIME_ZONE -> {
                 if (meaning instanceof TimeLogicalTypeAnnotation time) {
-                    yield value -> (int) since1970(value, time.getUnit()).getMillisecond();
+                    yield value -> {
+                        Timestamp inDay = since1970(value, time.getUnit());
+                        return DataTypeChecks.getPrecision(type) > 3
+                                ? CellScalars.timeMillis(inDay.toLocalDateTime().toLocalTime())
+                                : (int) inDay.getMillisecond();
+                    };
                 }
                 yield bareInt ? value -> value : null;
             }

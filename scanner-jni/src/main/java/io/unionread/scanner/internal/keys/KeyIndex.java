@@ -7,21 +7,22 @@ import io.unionread.scanner.internal.rows.Cells;
 import io.unionread.scanner.internal.rows.HeapRows;
 import io.unionread.scanner.internal.rows.LongCells;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The position of each key of one lake file. */
+/** The positions of each key of one lake file. */
 public sealed interface KeyIndex extends ScanCache.Value {
-    /** The position of a row's key in the file, or a negative number. */
-    int position(Cells keys, int row);
+    /** Sets the positions in the file of a row's key. */
+    void mark(Cells keys, int row, BitSet positions);
 
     /** About the heap that an index takes, before it is known how long the keys are. */
     static long estimate(List<Column> key, long rows) {
         return rows * (KeyEncoder.emptyKeys(key) instanceof LongCells ? Long.BYTES : 24 + 16L * key.size());
     }
 
-    /** Indexes a file's key columns. Null if they take more than the limit, or a key is there twice. */
+    /** Indexes a file's key columns. Null if they take more than the limit. */
     static @Nullable KeyIndex of(PullStream<HeapRows> file, List<Column> key, long limit) {
         KeyEncoder encoder = new KeyEncoder(key, key);
         Cells keys = KeyEncoder.emptyKeys(key);
@@ -38,7 +39,17 @@ public sealed interface KeyIndex extends ScanCache.Value {
             return new Sorted(Arrays.copyOf(longs.values(), keys.size()));
         }
         KeyTable table = new KeyTable(key, HashSlice.ALL);
-        return IntStream.range(0, keys.size()).allMatch(row -> table.add(keys, row) == row) ? new Hashed(table) : null;
+        int[] last = new int[keys.size()];
+        int[] before = new int[keys.size()];
+        for (int position = 0; position < keys.size(); position++) {
+            int known = table.size();
+            int id = table.add(keys, position);
+            before[position] = id < known ? last[id] : -1;
+            last[id] = position;
+        }
+        return table.size() == keys.size()
+                ? new Hashed(table, new int[0], new int[0])
+                : new Hashed(table, last, before);
     }
 
     /** In a file that is sorted by a number, that column is its own index. */
@@ -50,8 +61,11 @@ public sealed interface KeyIndex extends ScanCache.Value {
         }
 
         @Override
-        public int position(Cells keys, int row) {
-            return Arrays.binarySearch(sorted, ((LongCells) keys).get(row));
+        public void mark(Cells keys, int row, BitSet positions) {
+            int position = Arrays.binarySearch(sorted, ((LongCells) keys).get(row));
+            if (position >= 0) {
+                positions.set(position);
+            }
         }
 
         @Override
@@ -60,16 +74,28 @@ public sealed interface KeyIndex extends ScanCache.Value {
         }
     }
 
-    /** A table in which each key's id is its position. */
-    record Hashed(KeyTable table) implements KeyIndex {
+    /**
+     * A table of the keys. If none is there twice, each one's id is its position, and the arrays are empty.
+     *
+     * @param last by id, the key's last position
+     * @param before by position, the one before it with the same key, or -1
+     */
+    record Hashed(KeyTable table, int[] last, int[] before) implements KeyIndex {
         @Override
-        public int position(Cells keys, int row) {
-            return table.find(keys, row);
+        public void mark(Cells keys, int row, BitSet positions) {
+            int id = table.find(keys, row);
+            if (id != KeyTable.ABSENT && last.length == 0) {
+                positions.set(id);
+            } else if (id != KeyTable.ABSENT) {
+                for (int position = last[id]; position >= 0; position = before[position]) {
+                    positions.set(position);
+                }
+            }
         }
 
         @Override
         public long heapBytes() {
-            return table.bytes();
+            return table.bytes() + 2L * last.length * Integer.BYTES;
         }
     }
 }

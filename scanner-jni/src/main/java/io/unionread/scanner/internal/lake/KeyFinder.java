@@ -81,10 +81,7 @@ public final class KeyFinder {
             return;
         }
         for (int id = fromId; id < keys.size(); id++) {
-            int position = index.position(keys.keys(), id);
-            if (position >= 0) {
-                positions.set(position);
-            }
+            index.mark(keys.keys(), id, positions);
         }
     }
 

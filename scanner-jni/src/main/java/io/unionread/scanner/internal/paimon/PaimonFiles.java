@@ -4,9 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
-import io.unionread.catalog.paimon.PaddedChars;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.PaimonStorage;
+import io.unionread.catalog.paimon.TableOptions;
 import io.unionread.catalog.spi.LakeTable;
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
@@ -230,7 +230,7 @@ final class PaimonFiles implements LakeFiles {
                     readers.get().open(file, meta, dataSplit.get().partition(), readType),
                     readType.getFieldNames(),
                     columns,
-                    PaddedChars.columns(table.get()),
+                    TableOptions.paddedColumns(table.get()),
                     e -> errors.explain(file.path(), e));
         } catch (IOException | RuntimeException e) {
             throw errors.explain(file.path(), e);
@@ -262,7 +262,7 @@ final class PaimonFiles implements LakeFiles {
                             merge.open(readType, spill),
                             readType.getFieldNames(),
                             columns,
-                            PaddedChars.columns(table.get()),
+                            TableOptions.paddedColumns(table.get()),
                             e -> errors.explain(where, e))
                     .onClose(() -> IOUtils.closeQuietly(spill));
         } catch (IOException | RuntimeException e) {

@@ -4,6 +4,8 @@ import io.unionread.planner.DataType;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 
 /** The one form in {@link Cells} of the values that sources store in several ways. */
 public final class CellScalars {
@@ -28,6 +30,16 @@ public final class CellScalars {
         for (int i = 0; i < DECIMAL_BYTES; i++) {
             cells.data()[start + i] = i < unscaled.length ? unscaled[unscaled.length - 1 - i] : sign;
         }
+    }
+
+    public static int timeMillis(LocalTime time) {
+        if (time.getNano() % 1_000_000 != 0) {
+            throw new UnionReadException(
+                    ErrorKind.UNSUPPORTED,
+                    "Cannot read the TIME value %s: only whole milliseconds are supported. Leave the column out."
+                            .formatted(time));
+        }
+        return time.get(ChronoField.MILLI_OF_DAY);
     }
 
     public static long timestamp(DataType type, long millis, int nanoOfMilli) {

@@ -5,9 +5,13 @@ import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 
 import io.unionread.scanner.Batches;
 import io.unionread.sql.type.SqlColumn;
+import io.unionread.sql.type.SqlType;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VarCharVector;
@@ -57,14 +61,38 @@ record MemoryRows(String name, List<SqlColumn> columns, List<? extends List<? ex
             for (int row = 0; row < rows.size(); row++) {
                 Object value = rows.get(row).get(column);
                 if (value != null) {
-                    String text = value instanceof Instant time
-                            ? ISO_LOCAL_DATE_TIME.format(time.atZone(zone))
-                            : value.toString();
-                    vector.setSafe(row, text.getBytes(UTF_8));
+                    vector.setSafe(
+                            row, text(value, columns.get(column).type(), zone).getBytes(UTF_8));
                 }
             }
         }
         batch.setRowCount(rows.size());
         return batch;
+    }
+
+    /** As DuckDB casts text to the type. */
+    private static String text(Object value, SqlType type, ZoneId zone) {
+        if (value instanceof Map<?, ?> map) {
+            return map.entrySet().stream()
+                    .map(entry -> quoted(entry.getKey(), type.child(0), zone) + "="
+                            + quoted(entry.getValue(), type.child(1), zone))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        } else if (value instanceof List<?> list && type.is(SqlType.Kind.ARRAY)) {
+            return list.stream()
+                    .map(element -> quoted(element, type.child(0), zone))
+                    .collect(Collectors.joining(", ", "[", "]"));
+        } else if (value instanceof List<?> fields) {
+            return IntStream.range(0, fields.size())
+                    .mapToObj(i -> quoted(type.children().get(i).name(), SqlType.STRING, zone) + ": "
+                            + quoted(fields.get(i), type.child(i), zone))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
+        return value instanceof Instant time
+                ? ISO_LOCAL_DATE_TIME.format(time.atZone(zone))
+                : value instanceof LocalDateTime time ? ISO_LOCAL_DATE_TIME.format(time) : value.toString();
+    }
+
+    private static String quoted(@Nullable Object value, SqlType type, ZoneId zone) {
+        return value == null ? "NULL" : "'" + text(value, type, zone).replaceAll("['\\\\]", "\\\\$0") + "'";
     }
 }

@@ -22,7 +22,7 @@ public sealed interface Source extends Table permits CatalogTable, ParquetFiles,
 
     /**
      * Rows of values whose {@code toString} DuckDB can cast to the column's type, or of instants to show in the session's
-     * zone. They keep their order.
+     * zone, or of Lists and Maps of such. They keep their order.
      */
     static Source rows(String name, List<SqlColumn> columns, List<? extends List<? extends @Nullable Object>> rows) {
         return new MemoryRows(name, columns, rows);
