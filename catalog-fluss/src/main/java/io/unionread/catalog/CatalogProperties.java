@@ -42,8 +42,10 @@ public final class CatalogProperties {
             TailLimits.TOTAL_KEY,
             Unexpired.ZONE_KEY);
 
+    /** The path of a keytab is no secret, and scanners need it. */
     private static final Pattern SECRET =
-            Pattern.compile("key|secret|password|passwd|token|credential|jaas", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("key(?!tab$)|secret|password|passwd|token|credential|jaas", Pattern.CASE_INSENSITIVE);
+
     private static final String MASK = "*XXX";
 
     private final Map<String, String> values;
@@ -202,7 +204,7 @@ public final class CatalogProperties {
         return SECRET.matcher(key).find();
     }
 
-    /** Whether a property sets up S3 or HDFS, in any of the spellings. Fails if it does so with a bad value. */
+    /** Whether a property sets up storage or a metastore, in any of the spellings. Fails if it does so with a bad value. */
     public static boolean isStorage(String key, String value) {
         return !StorageOptions.of(Map.of(key, value)).values().isEmpty();
     }

@@ -129,6 +129,25 @@ class PlanCommandTest {
     }
 
     @Test
+    void planCarriesTheSettingsOfKerberosOssAndTheMetastoreButNoKey() throws Exception {
+        SandboxTable table = db.table("plain", "id INT").withoutLake().create().append(1);
+        Map<String, String> settings = Map.of(
+                "hdfs.authentication.type", "kerberos",
+                "hdfs.authentication.kerberos.principal", "reader@EXAMPLE.COM",
+                "hadoop.kerberos.keytab", "/etc/reader.keytab",
+                "hive.metastore.uris", "thrift://127.0.0.1:9",
+                "hive.metastore.client.keytab", "/etc/hive.keytab",
+                "oss.endpoint", "127.0.0.1:9");
+        List<String> arguments = new ArrayList<>(List.of(table + "", "--property=fs.oss.accessKeySecret=hidden"));
+        settings.forEach((key, value) -> arguments.add("--property=" + key + "=" + value));
+
+        String plan = plan(arguments.toArray(String[]::new));
+
+        settings.forEach((key, value) -> assertThat(plan).contains("\"%s\":\"%s\"".formatted(key, value)));
+        assertThat(plan).doesNotContain("hidden");
+    }
+
+    @Test
     void badNameOrZoneIsRefusedBeforeConnecting() {
         assertThatThrownBy(() -> plan("vehicles")).hasMessageContaining("Write DB.TABLE");
         assertThatThrownBy(() -> plan("fleet.vehicles$files")).hasMessageContaining("Unknown system table");

@@ -1,8 +1,11 @@
 package io.unionread.catalog.storage;
 
 import static io.unionread.catalog.storage.StorageOptions.ACCESS_KEY;
+import static io.unionread.catalog.storage.StorageOptions.AUTHENTICATION;
 import static io.unionread.catalog.storage.StorageOptions.ENDPOINT;
+import static io.unionread.catalog.storage.StorageOptions.KEYTAB;
 import static io.unionread.catalog.storage.StorageOptions.PATH_STYLE;
+import static io.unionread.catalog.storage.StorageOptions.PRINCIPAL;
 import static io.unionread.catalog.storage.StorageOptions.REGION;
 import static io.unionread.catalog.storage.StorageOptions.ROLE;
 import static io.unionread.catalog.storage.StorageOptions.SECRET_KEY;
@@ -41,11 +44,30 @@ final class Spellings {
             entry("usepathstyle", PATH_STYLE),
             entry("rolearn", ROLE));
 
+    private static final Map<String, String> HDFS = Map.of(
+            AUTHENTICATION,
+            AUTHENTICATION,
+            PRINCIPAL,
+            PRINCIPAL,
+            KEYTAB,
+            KEYTAB,
+            "hadoop." + AUTHENTICATION,
+            AUTHENTICATION,
+            "hdfs.authentication.type",
+            AUTHENTICATION,
+            "hdfs.authentication.kerberos.principal",
+            PRINCIPAL,
+            "hdfs.authentication.kerberos.keytab",
+            KEYTAB);
+
     private Spellings() {}
 
     /** The name that this package uses for a setting, if it has several. */
     static @Nullable String usual(String spelling) {
         String lower = spelling.toLowerCase(Locale.ROOT);
+        if (HDFS.containsKey(lower)) {
+            return HDFS.get(lower);
+        }
         String ofOss = s3Setting(OSS.matcher(lower));
         return ofOss != null ? forOss(ofOss) : s3Setting(S3.matcher(lower));
     }

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The storage settings among a catalog's options, each under one spelling. Bad values fail at once. */
+/** The settings for storage and for a Hive metastore among a catalog's options, each under one spelling. Bad values fail at once. */
 public record StorageOptions(Map<String, String> values) {
     public static final String ACCESS_KEY = "s3.access-key";
     public static final String SECRET_KEY = "s3.secret-key";
@@ -23,6 +23,9 @@ public record StorageOptions(Map<String, String> values) {
     static final String ENDPOINT = "s3.endpoint";
     static final String REGION = "s3.region";
     static final String PATH_STYLE = "s3.path.style.access";
+    static final String AUTHENTICATION = "hadoop.security.authentication";
+    static final String PRINCIPAL = "hadoop.kerberos.principal";
+    static final String KEYTAB = "hadoop.kerberos.keytab";
     static final String TIMEOUT = "storage.timeout";
     static final String RETRIES = "storage.retries";
     static final String ROLE = "s3.role-arn";
@@ -33,7 +36,7 @@ public record StorageOptions(Map<String, String> values) {
 
     /** Settings that are never mixed from two sources. */
     private static final List<List<String>> IDENTITIES =
-            List.of(S3_KEYS, S3_KEYS.stream().map(Spellings::forOss).toList());
+            List.of(S3_KEYS, S3_KEYS.stream().map(Spellings::forOss).toList(), List.of(PRINCIPAL, KEYTAB));
 
     private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,3}) ?(ms|s|min)");
 
@@ -59,6 +62,8 @@ public record StorageOptions(Map<String, String> values) {
                 values.put(lower, value.strip());
             } else if (Stream.of("hadoop", "dfs.", "fs.", "ipc.").anyMatch(key::startsWith)) {
                 values.put(key, value);
+            } else if (key.startsWith("hive.metastore.") || key.equals("metastore.catalog.default")) {
+                values.put(key, value.strip());
             }
         });
         StorageOptions checked = new StorageOptions(values);
@@ -88,12 +93,8 @@ public record StorageOptions(Map<String, String> values) {
                     ErrorKind.UNSUPPORTED,
                     "s3.role_arn is not supported. Give keys, or name the role in the AWS profile that the default credential chain reads.");
         }
-        if (get("hadoop.security.authentication")
-                .filter("kerberos"::equalsIgnoreCase)
-                .isPresent()) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    "Kerberos is not supported. Use simple authentication with hadoop.username.");
+        if (!get(AUTHENTICATION).orElse("simple").matches("(?i)simple|kerberos")) {
+            throw invalid(AUTHENTICATION, "Use 'simple' or 'kerberos'");
         }
     }
 
@@ -141,12 +142,12 @@ public record StorageOptions(Map<String, String> values) {
         return values.containsKey(ENDPOINT);
     }
 
-    Optional<String> get(String key) {
+    public Optional<String> get(String key) {
         return Optional.ofNullable(values.get(key));
     }
 
     /** How long a server may stay silent. */
-    Duration timeout() {
+    public Duration timeout() {
         Matcher time = DURATION.matcher(get(TIMEOUT).orElse("10s").toLowerCase(Locale.ROOT));
         if (!time.matches()) {
             throw invalid(TIMEOUT, "Give a duration above zero, such as '500ms', '10s' or '1min'");
@@ -159,7 +160,7 @@ public record StorageOptions(Map<String, String> values) {
         };
     }
 
-    int retries() {
+    public int retries() {
         Integer retries = Ints.tryParse(get(RETRIES).orElse("3"));
         if (retries == null || retries < 0 || retries > 100) {
             throw invalid(RETRIES, "Give a whole number from 0 to 100");
@@ -193,7 +194,8 @@ public record StorageOptions(Map<String, String> values) {
         return flag(PATH_STYLE);
     }
 
-    private boolean flag(String key) {
+    /** False unless it is set. */
+    public boolean flag(String key) {
         String text = get(key).orElse("false");
         if (!text.matches("(?i)true|false")) {
             throw invalid(key, "Use 'true' or 'false'");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.unionread.catalog.Catalog;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,14 +134,40 @@ class StorageOptionsTest {
         "fs.oss.endpoint, ftp://127.0.0.1, 'oss.endpoint'' has a bad value'",
         "use_path_style, yes, Use 'true' or 'false'",
         "s3.role_arn, role, s3.role_arn is not supported",
-        "hadoop.security.authentication, Kerberos, Kerberos is not supported",
-        "paimon.catalog.type, hms, The Hive metastore is not supported",
+        "hdfs.authentication.type, ldap, Use 'simple' or 'kerberos'",
+        "paimon.catalog.type, hms, Property 'hive.metastore.uris' is missing",
         "paimon.catalog.type, dlf, metastore 'dlf' is not supported",
         "paimon.catalog.type, rest, Property 'uri' is missing"
     })
     void aBadPropertyFailsWhenTheCatalogIsCreated(String key, String value, String message) {
         assertThatThrownBy(() -> Catalog.open(Map.of("type", "paimon", "warehouse", "/lake", key, value)))
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hive.metastore.uris, hms:9083, 'hive.metastore.uris'' has a bad value'",
+        "hive.metastore.uris, 'thrift://a:1,thrift://b', 'hive.metastore.uris'' has a bad value'",
+        "hive.metastore.authentication.type, ldap, Use 'simple' or 'kerberos'",
+        "hive.metastore.authentication.type, kerberos, needs its own principal in 'hive.metastore.service.principal'",
+        "hive.metastore.sasl.enabled, true, needs its own principal"
+    })
+    void aBadMetastorePropertyFailsWhenTheCatalogIsCreated(String key, String value, String message) {
+        Map<String, String> properties = new HashMap<>(
+                Map.of("type", "paimon", "paimon.catalog.type", "hms", "hive.metastore.uris", "thrift://127.0.0.1:9"));
+        properties.put(key, value);
+
+        assertThatThrownBy(() -> Catalog.open(properties)).hasMessageContaining(message);
+    }
+
+    @Test
+    void aPrincipalDoesNotInheritTheKeytabOfAnother() {
+        StorageOptions cluster = StorageOptions.of(
+                Map.of("hadoop.kerberos.principal", "fluss", "hadoop.kerberos.keytab", "/fluss.keytab"));
+
+        assertThat(cluster.overriddenBy(StorageOptions.of(Map.of("hdfs.authentication.kerberos.principal", "me")))
+                        .values())
+                .isEqualTo(Map.of("hadoop.kerberos.principal", "me"));
     }
 
     @Test

@@ -21,7 +21,8 @@ import org.apache.fluss.fs.token.ObtainedSecurityToken;
  * copies it into the bucket, and that grants clients the bucket's keys. Fluss's own S3 plugin would ask AWS for them.
  */
 public final class S3NamedFolder implements FileSystemPlugin {
-    static SandboxBuilder install(SandboxBuilder sandbox, Path pluginFolder, Path remote, S3Server s3)
+    /** With the scheme {@code oss} it does the same for {@code oss://}. */
+    static SandboxBuilder install(SandboxBuilder sandbox, String scheme, Path pluginFolder, Path remote, S3Server s3)
             throws IOException, URISyntaxException {
         Path services = Files.createDirectories(pluginFolder.resolve("META-INF/services"));
         Files.writeString(services.resolve(FileSystemPlugin.class.getName()), S3NamedFolder.class.getName());
@@ -31,14 +32,16 @@ public final class S3NamedFolder implements FileSystemPlugin {
                         .getCodeSource()
                         .getLocation()
                         .toURI()))
-                .set("remote.data.dir", "s3://" + S3Server.BUCKET + remote)
+                .set("remote.data.dir", scheme + "://" + S3Server.BUCKET + remote)
+                .jvmOption("-Dgranted.scheme=" + scheme)
+                .jvmOption("-Dgranted.endpoint=" + s3.endpoint())
                 .jvmOption("-Dgranted.access=" + s3.properties().get("s3.access_key"))
                 .jvmOption("-Dgranted.secret=" + s3.properties().get("s3.secret_key"));
     }
 
     @Override
     public String getScheme() {
-        return "s3";
+        return System.getProperty("granted.scheme");
     }
 
     @Override
@@ -53,7 +56,14 @@ public final class S3NamedFolder implements FileSystemPlugin {
             public ObtainedSecurityToken obtainSecurityToken() {
                 Credentials keys = new Credentials(
                         System.getProperty("granted.access"), System.getProperty("granted.secret"), null);
-                return new ObtainedSecurityToken("s3", CredentialsJsonSerde.toJson(keys), null, Map.of());
+                Map<String, String> more = getScheme().equals("oss")
+                        ? Map.of(
+                                "fs.oss.endpoint",
+                                System.getProperty("granted.endpoint"),
+                                "fs.oss.region",
+                                "cn-hangzhou")
+                        : Map.of();
+                return new ObtainedSecurityToken(getScheme(), CredentialsJsonSerde.toJson(keys), null, more);
             }
         };
     }

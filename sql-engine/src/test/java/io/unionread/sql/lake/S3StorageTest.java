@@ -34,9 +34,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against SeaweedFS on loopback. Files are written to a local folder and then copied into the bucket. */
@@ -100,6 +102,22 @@ class S3StorageTest {
         if (s3 != null) {
             s3.close();
         }
+    }
+
+    private static void fillLakeRemoteAndLocalLog(Sandbox sandbox, Path remote) {
+        SandboxTable orders = sandbox.database("db")
+                .table("orders", "id INT, v STRING")
+                .primaryKey("id")
+                .property("table.log.tiered.local-segments", "1")
+                .create();
+        orders.upsert(1, "lake")
+                .upsert(2, "lake")
+                .tier()
+                .upsert(1, "remote")
+                .kvSnapshot()
+                .offloadLog()
+                .upsert(3, "local");
+        s3.upload(remote, remote.toString().substring(1));
     }
 
     @BeforeEach
@@ -203,6 +221,66 @@ class S3StorageTest {
         paimon("s3.secret_key", "").assertFails(SUMS, ErrorKind.INVALID_ARGUMENT, "Set both");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "oss://sandbox/lake, oss.endpoint, oss.access_key, oss.secret_key",
+        "oss://sandbox.oss-cn-hangzhou.aliyuncs.com/lake, fs.oss.endpoint, fs.oss.accessKeyId, fs.oss.accessKeySecret"
+    })
+    void ossIsReadThroughTheS3Client(String location, String endpoint, String access, String secret)
+            throws InterruptedException {
+        Map<String, String> catalog = Map.of(
+                "type",
+                "paimon",
+                "warehouse",
+                location,
+                "use_path_style",
+                "true",
+                endpoint,
+                s3.endpoint(),
+                access,
+                s3.properties().get("s3.access_key"),
+                secret,
+                s3.properties().get("s3.secret_key"));
+        TestSession sql = engine.session(catalog);
+
+        assertThat(sql.row(SUMS)).isEqualTo("1999|2098");
+        awaitCached(sql, SUMS);
+        assertThat(onBothPaths(sql, SUMS)).containsExactly("1999|2098");
+        engine.session(catalog, secret, "wrong").assertFails(SUMS, ErrorKind.ACCESS_DENIED, "Check oss.access_key");
+    }
+
+    @Test
+    @Tag("long")
+    void aClusterInOssGrantsItsEndpointAndKeys(@TempDir Path folder) throws Exception {
+        Path remote = folder.resolve("remote");
+        try (Sandbox sandbox = S3NamedFolder.install(
+                        TestDatabase.ownSandbox(), "oss", folder.resolve("plugin"), remote, s3)
+                .start()) {
+            fillLakeRemoteAndLocalLog(sandbox, remote);
+            Map<String, String> catalog = Map.of(
+                    "type", "fluss",
+                    "fluss.bootstrap.servers", sandbox.bootstrap(),
+                    "use_path_style", "true",
+                    "fluss.lake.paimon.warehouse",
+                            s3.upload(Path.of(sandbox.warehouse()), "in-oss").replace("s3:", "oss:"),
+                    "fluss.lake.paimon.fs.oss.endpoint", s3.endpoint(),
+                    "fluss.lake.paimon.fs.oss.accessKeyId", s3.properties().get("s3.access_key"),
+                    "fluss.lake.paimon.fs.oss.accessKeySecret", s3.properties().get("s3.secret_key"));
+            TestSession sql = engine.session(catalog);
+            String all = "SELECT * FROM db.orders ORDER BY id";
+
+            assertThat(sql.rows(all)).containsExactly("1|remote", "2|lake", "3|local");
+            assertThat(counter(sql, "FlussLogRemoteSegmentNum")).isPositive();
+            engine.session(
+                            catalog,
+                            "fluss.client.fs.oss.accessKeyId",
+                            "stranger",
+                            "fluss.client.fs.oss.accessKeySecret",
+                            "none")
+                    .assertFails(all, ErrorKind.ACCESS_DENIED, "oss://", "/remote/log/");
+        }
+    }
+
     @Test
     void aMissingBucketOrFolderIsNamed() {
         paimon("warehouse", "s3://absent/lake")
@@ -254,22 +332,11 @@ class S3StorageTest {
     @Test
     void aClusterKeepsItsLakeItsOldLogAndItsKvSnapshotsInS3(@TempDir Path folder) throws Exception {
         Path remote = folder.resolve("remote");
-        try (Sandbox sandbox = S3NamedFolder.install(TestDatabase.ownSandbox(), folder.resolve("plugin"), remote, s3)
+        try (Sandbox sandbox = S3NamedFolder.install(
+                                TestDatabase.ownSandbox(), "s3", folder.resolve("plugin"), remote, s3)
                         .start();
                 LatencyProxy far = new LatencyProxy(s3.port(), Duration.ofMillis(1))) {
-            SandboxTable orders = sandbox.database("db")
-                    .table("orders", "id INT, v STRING")
-                    .primaryKey("id")
-                    .property("table.log.tiered.local-segments", "1")
-                    .create();
-            orders.upsert(1, "lake")
-                    .upsert(2, "lake")
-                    .tier()
-                    .upsert(1, "remote")
-                    .kvSnapshot()
-                    .offloadLog()
-                    .upsert(3, "local");
-            s3.upload(remote, remote.toString().substring(1));
+            fillLakeRemoteAndLocalLog(sandbox, remote);
             Map<String, String> keys = s3.properties();
             Map<String, String> catalog = Map.of(
                     "type", "fluss",

@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import io.unionread.catalog.CatalogProperties;
 import io.unionread.catalog.fileio.StoreFileIO;
+import io.unionread.catalog.hive.HiveMetastore;
 import io.unionread.catalog.spi.LakeFailures;
 import io.unionread.catalog.spi.LakeTable;
 import io.unionread.catalog.spi.Warehouse;
@@ -48,9 +49,17 @@ final class PaimonWarehouse implements Warehouse {
     private static final Logger LOG = LoggerFactory.getLogger(PaimonWarehouse.class);
     private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("/\\$");
 
+    private enum Metastore {
+        FILESYSTEM,
+        REST,
+        HIVE
+    }
+
     private final Map<String, String> options;
     private final String propertyPrefix;
     private final WarehouseSettings settings;
+    private final Metastore metastore;
+    private final @Nullable HiveMetastore hive;
     private final Stores stores = new Stores();
 
     private @Nullable Catalog catalog;
@@ -59,6 +68,8 @@ final class PaimonWarehouse implements Warehouse {
         this.options = settings.storage().replaceIn(settings.options());
         this.propertyPrefix = settings.propertyPrefix();
         this.settings = settings;
+        this.metastore = chosenMetastore();
+        this.hive = metastore == Metastore.HIVE ? new HiveMetastore(settings, MetastoreTables.FORMAT) : null;
     }
 
     /** The warehouse of a {@code 'type'='paimon'} catalog. Fails at once on properties that cannot work. */
@@ -74,47 +85,51 @@ final class PaimonWarehouse implements Warehouse {
         }
         PaimonWarehouse warehouse =
                 new PaimonWarehouse(new WarehouseSettings(options, StorageOptions.of(options), "", properties));
-        boolean rest = warehouse.isRest();
-        if (options.getOrDefault(warehouse.locationKey(), "").isBlank()) {
+        if (warehouse.hive == null
+                && options.getOrDefault(warehouse.locationKey(), "").isBlank()) {
             throw new UnionReadException(
                     ErrorKind.INVALID_ARGUMENT,
-                    rest
+                    warehouse.metastore == Metastore.REST
                             ? "Property 'uri' is missing. Set it to the address of the REST catalog."
                             : "Property 'warehouse' is missing. Set it to the folder that holds the databases, as in '/data/lake' or 's3://bucket/lake'.");
         }
         return warehouse;
     }
 
-    private boolean isRest() {
-        String metastore =
-                options.getOrDefault("metastore", "filesystem").strip().toLowerCase(Locale.ROOT);
-        if (!metastore.equals("filesystem") && !metastore.equals("rest")) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    "%s is not supported. Use 'rest', or set '%s' to 'filesystem' to read the same tables straight from their warehouse."
-                            .formatted(
-                                    metastore.equals("hive") || metastore.equals("hms")
-                                            ? "The Hive metastore"
-                                            : "Paimon's metastore '" + metastore + "'",
-                                    propertyPrefix.isEmpty() ? "paimon.catalog.type" : propertyPrefix + "metastore"));
-        }
-        return metastore.equals("rest");
+    private Metastore chosenMetastore() {
+        String name = options.getOrDefault("metastore", "filesystem").strip().toLowerCase(Locale.ROOT);
+        return switch (name) {
+            case "filesystem" -> Metastore.FILESYSTEM;
+            case "rest" -> Metastore.REST;
+            case "hive", "hms" -> Metastore.HIVE;
+            default ->
+                throw new UnionReadException(
+                        ErrorKind.UNSUPPORTED,
+                        "Paimon's metastore '%s' is not supported. Use 'hms' or 'rest', or set '%s' to 'filesystem' to read the same tables straight from their warehouse."
+                                .formatted(
+                                        name,
+                                        propertyPrefix.isEmpty()
+                                                ? "paimon.catalog.type"
+                                                : propertyPrefix + "metastore"));
+        };
     }
 
     @Override
     public LakeFailures failures() {
-        return new LakeFailures(settings, locationKey());
+        return hive != null ? hive.failures() : new LakeFailures(settings, locationKey());
     }
 
     /** Empty if the catalog decides where each table lies. */
     String folder() {
-        return isRest() ? "" : options.getOrDefault("warehouse", "");
+        return metastore == Metastore.FILESYSTEM ? options.getOrDefault("warehouse", "") : "";
     }
 
     @Override
     public List<String> databases() {
         try {
-            return catalog().listDatabases().stream().sorted().toList();
+            return hive != null
+                    ? hive.databases()
+                    : catalog().listDatabases().stream().sorted().toList();
         } catch (IOException | RuntimeException e) {
             throw failure("list the databases", e);
         }
@@ -123,7 +138,9 @@ final class PaimonWarehouse implements Warehouse {
     @Override
     public List<String> tables(String database) {
         try {
-            return catalog().listTables(database).stream().sorted().toList();
+            return hive != null
+                    ? hive.tables(database)
+                    : catalog().listTables(database).stream().sorted().toList();
         } catch (Catalog.DatabaseNotExistException | IOException | RuntimeException e) {
             throw failure("list the tables of " + database, e);
         }
@@ -137,11 +154,12 @@ final class PaimonWarehouse implements Warehouse {
         }
         Table table;
         try {
-            table = catalog().getTable(Identifier.create(name.database(), name.table()));
-        } catch (Catalog.TableNotExistException e) {
-            return Optional.empty();
+            table = load(name, tiered).orElse(null);
         } catch (IOException | RuntimeException e) {
             throw failure("open the lake table " + name, e);
+        }
+        if (table == null) {
+            return Optional.empty();
         }
         if (!(table instanceof FileStoreTable files) || table instanceof FallbackReadFileStoreTable) {
             throw new UnionReadException(
@@ -158,23 +176,43 @@ final class PaimonWarehouse implements Warehouse {
         return Optional.of(new PaimonLake(this, name, files, tiered));
     }
 
+    private Optional<Table> load(TableName name, boolean tiered) throws IOException {
+        if (hive != null) {
+            return hive.find(name, tiered).map(entry -> MetastoreTables.open(entry, context(), this::files));
+        }
+        try {
+            return Optional.of(catalog().getTable(Identifier.create(name.database(), name.table())));
+        } catch (Catalog.TableNotExistException e) {
+            return Optional.empty();
+        }
+    }
+
     private synchronized Catalog catalog() throws IOException {
         if (catalog == null) {
-            // Hadoop's default settings take long to parse, and only the HDFS store needs them.
-            CatalogContext context = CatalogContext.create(
-                    Options.fromMap(options), new Configuration(false), new StoreFileIO.Loader(stores), null);
-            catalog = isRest() ? new RESTCatalog(context) : onFileSystem(context);
+            catalog = metastore == Metastore.REST ? new RESTCatalog(context()) : onFileSystem(context());
         }
         return catalog;
     }
 
-    /** Paimon's own factory would create a missing warehouse folder. */
-    private static Catalog onFileSystem(CatalogContext context) throws IOException {
-        Path root = CatalogFactory.warehouse(context);
+    /** Hadoop's default settings take long to parse, and only the HDFS store needs them. */
+    private CatalogContext context() {
+        return CatalogContext.create(
+                Options.fromMap(options), new Configuration(false), new StoreFileIO.Loader(stores), null);
+    }
+
+    private FileIO files(Path root) {
+        CatalogContext context = context();
         FileIO files = context.options().get(CatalogOptions.RESOLVING_FILE_IO_ENABLED)
                 ? new ResolvingFileIO()
                 : requireNonNull(context.preferIO()).load(root);
         files.configure(context);
+        return files;
+    }
+
+    /** Paimon's own factory would create a missing warehouse folder. */
+    private Catalog onFileSystem(CatalogContext context) throws IOException {
+        Path root = CatalogFactory.warehouse(context);
+        FileIO files = files(root);
         if (!files.exists(root)) {
             throw new FileNotFoundException("no such folder here");
         }
@@ -191,12 +229,15 @@ final class PaimonWarehouse implements Warehouse {
 
     /** The option that says where the tables are. */
     private String locationKey() {
-        return isRest() ? "uri" : "warehouse";
+        return metastore == Metastore.REST ? "uri" : "warehouse";
     }
 
     @Override
     public synchronized void close() {
         stores.close();
+        if (hive != null) {
+            hive.close();
+        }
         try {
             if (catalog != null) {
                 catalog.close();
