@@ -83,10 +83,7 @@ final class FilePlanner {
                 Group group = groups.computeIfAbsent(
                         task.file().specId(),
                         task.partition(),
-                        () -> new Group(
-                                scan.table().specs().get(task.file().specId()),
-                                new ArrayList<>(),
-                                Sets.newIdentityHashSet()));
+                        () -> new Group(task.spec(), new ArrayList<>(), Sets.newIdentityHashSet()));
                 group.data.add(task.file());
                 group.deletes.addAll(task.deletes());
             }
