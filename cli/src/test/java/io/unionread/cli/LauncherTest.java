@@ -112,6 +112,27 @@ class LauncherTest {
     }
 
     @Test
+    void addedModuleIsBuiltOnceAndJoinsBothClassPaths() throws Exception {
+        Path module = checkout.resolve("lake-lance/target/lake-lance");
+        script(temp.resolve("bin/mvn"), """
+                #!/bin/sh
+                echo "$*" >>builds
+                case $* in *-Plance*) mkdir -p '%1$s' && touch '%1$s/lake-lance.jar' ;; esac
+                """.formatted(module));
+        finish(launch(), "");
+        assertThat(finish(launch("add", "delta"), "").err()).contains("The only optional module is lance");
+        assertThat(finish(launch("add", "lance"), "").status()).isZero();
+
+        assertThat(finish(launch("sql"), "").out())
+                .anyMatch(option -> option.endsWith(":" + module + "/sandbox/*"))
+                .endsWith(
+                        checkout + "/cli/target/unionread.jar:" + module + "/lake-lance.jar",
+                        Main.class.getName(),
+                        "sql");
+        assertThat(builds()).extracting(build -> build.contains("-Plance")).containsExactly(false, true);
+    }
+
+    @Test
     void lockOfAKilledLauncherIsTakenOver() throws Exception {
         Process dead = new ProcessBuilder("true").start();
         dead.waitFor();

@@ -61,6 +61,12 @@ import org.apache.fluss.utils.PropertiesUtils;
 public final class FlussCatalog implements Catalog, Connections, LakeSource {
     private static final Map<String, LakeFormat> FORMATS =
             Maps.uniqueIndex(ServiceLoader.load(LakeFormat.class, LakeFormat.class.getClassLoader()), LakeFormat::name);
+    /** How to get each format that the default build leaves out. */
+    private static final Map<String, String> OPTIONAL_FORMATS = Map.of(
+            "lance",
+            "Add the Lance module: run './unionread add lance' in a checkout, or unpack unionread-lance-VERSION.tar"
+                    + " where you unpacked the release. For Trino and JNI hosts, see docs/lance.md. ");
+
     private static final int PLAN_ATTEMPTS = 4;
     private static final Duration PLAN_PAUSE = Duration.ofMillis(250);
 
@@ -203,7 +209,9 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
 
     @Override
     public Iterator<LakeCommit> commits(TableDef table, long snapshotId) {
-        return lake(table.ref()).commits(snapshotId);
+        LakeTable lake = lake(table.ref());
+        lake.checkHistory(table);
+        return lake.commits(snapshotId);
     }
 
     @Override
@@ -227,8 +235,12 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
         if (!FORMATS.containsKey(format)) {
             throw new UnionReadException(
                     ErrorKind.UNSUPPORTED,
-                    "Cannot read the lake of %s: its format is %s, and this installation reads only %s. Mode 'disabled' reads what Fluss still holds."
-                            .formatted(table.name(), format, String.join(" and ", new TreeSet<>(FORMATS.keySet()))));
+                    "Cannot read the lake of %s: its format is %s, and this installation reads only %s. %sMode 'disabled' reads what Fluss still holds."
+                            .formatted(
+                                    table.name(),
+                                    format,
+                                    String.join(" and ", new TreeSet<>(FORMATS.keySet())),
+                                    OPTIONAL_FORMATS.getOrDefault(format, "")));
         }
         return format;
     }

@@ -59,8 +59,16 @@ public interface LakeTable {
     /** See {@link io.unionread.planner.spi.LakeSource#commits}. */
     Iterator<LakeCommit> commits(long snapshotId);
 
+    /** Fails if its {@link #commits} cannot tell enough to read this table as it was at a past time. */
+    default void checkHistory(TableDef table) {}
+
     /** The local folders under which its files usually lie, the widest first. A host may open them to its own reader. */
     List<Path> folders();
+
+    /** Whether its reader can use the file cache's copies in place of remote files. */
+    default boolean readsCopies() {
+        return true;
+    }
 
     /** One of the table's remote files, for the file cache to copy. */
     RemoteFile remoteFile(LakeFile file) throws IOException;

@@ -21,7 +21,7 @@ public record StorageOptions(Map<String, String> values) {
     public static final String SECRET_KEY = "s3.secret-key";
     public static final String SESSION_TOKEN = "s3.session-token";
     static final String ENDPOINT = "s3.endpoint";
-    static final String REGION = "s3.region";
+    public static final String REGION = "s3.region";
     static final String PATH_STYLE = "s3.path.style.access";
     static final String AUTHENTICATION = "hadoop.security.authentication";
     static final String PRINCIPAL = "hadoop.kerberos.principal";
@@ -130,7 +130,7 @@ public record StorageOptions(Map<String, String> values) {
         return new StorageOptions(others).overriddenBy(new StorageOptions(oss));
     }
 
-    boolean hasBothKeys() {
+    public boolean hasBothKeys() {
         return values.containsKey(ACCESS_KEY) && values.containsKey(SECRET_KEY);
     }
 
@@ -168,7 +168,7 @@ public record StorageOptions(Map<String, String> values) {
         return retries;
     }
 
-    Optional<URI> endpoint() {
+    public Optional<URI> endpoint() {
         return address(ENDPOINT);
     }
 

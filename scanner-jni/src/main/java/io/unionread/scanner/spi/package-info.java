@@ -1,6 +1,6 @@
 /**
- * What the scanner shares with a host in the same process: the loading of native libraries. It depends on no other part
- * of the scanner.
+ * What the scanner shares with other modules: the loading of native libraries, and the reader that an optional lake
+ * format implements. It depends on no other part of the scanner.
  */
 @NullMarked
 package io.unionread.scanner.spi;

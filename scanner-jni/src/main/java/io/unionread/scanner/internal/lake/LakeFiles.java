@@ -17,6 +17,11 @@ import java.util.Set;
 public interface LakeFiles {
     LakeSplit split();
 
+    /** Whether columns come only from {@link #merged}, even if the split is by position. */
+    default boolean readsOnlyWhole() {
+        return false;
+    }
+
     /** For each file, the positions that the lake itself has deleted or superseded, in a set that belongs to the caller. */
     List<BitSet> deadRows(KeyFinder finder);
 

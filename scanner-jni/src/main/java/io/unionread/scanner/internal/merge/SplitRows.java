@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.spi.Connections;
@@ -27,6 +28,7 @@ import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.MemoryBudget;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
+import io.unionread.scanner.internal.arrow.ArrowLakeAdapter;
 import io.unionread.scanner.internal.files.LocalParquet;
 import io.unionread.scanner.internal.fluss.LocalKvSnapshot;
 import io.unionread.scanner.internal.fluss.LogRows;
@@ -57,7 +59,10 @@ public final class SplitRows {
     private final MemoryBudget budget;
     private final Tails tails;
     private final Map<String, LakeReader> readers = Maps.uniqueIndex(
-            ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()), LakeReader::format);
+            Iterables.concat(
+                    ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()),
+                    ArrowLakeAdapter.installed()),
+            LakeReader::format);
     private final LocalParquet parquet = new LocalParquet();
     private final Cache<TableRef, ScannedTable> tables = CacheBuilder.newBuilder()
             .maximumSize(1024)
@@ -87,10 +92,8 @@ public final class SplitRows {
         }
         LakeSplit lake = (LakeSplit) split;
         LakeFiles files = files(lake, scan);
-        return pack(
-                lake.merge().isByPosition() ? readFiles(files, columns, scan) : readMerged(files, columns, scan),
-                columns,
-                scan);
+        boolean byFile = lake.merge().isByPosition() && (columns.isEmpty() || !files.readsOnlyWhole());
+        return pack(byFile ? readFiles(files, columns, scan) : readMerged(files, columns, scan), columns, scan);
     }
 
     /** For each file of a split, the positions that {@link #read} leaves out. */

@@ -5,7 +5,10 @@ import io.unionread.planner.DataType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /**
@@ -28,6 +31,28 @@ public final class ArrowReader {
         ByteBuffer nextBuffer();
 
         void skipBuffer();
+
+        static Input of(List<ArrowFieldNode> allNodes, List<ArrowBuf> allBuffers) {
+            Iterator<ArrowFieldNode> nodes = allNodes.iterator();
+            Iterator<ArrowBuf> buffers = allBuffers.iterator();
+            return new Input() {
+                @Override
+                public ArrowFieldNode nextNode() {
+                    return nodes.next();
+                }
+
+                @Override
+                public ByteBuffer nextBuffer() {
+                    ArrowBuf buffer = buffers.next();
+                    return buffer.nioBuffer(0, (int) buffer.writerIndex());
+                }
+
+                @Override
+                public void skipBuffer() {
+                    buffers.next();
+                }
+            };
+        }
     }
 
     private final Input input;

@@ -1,7 +1,6 @@
 package io.unionread.scanner.internal.rows;
 
 import io.unionread.planner.Column;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -68,25 +67,7 @@ public final class FrozenRows implements AutoCloseable {
         rows.clear();
         for (int i = 0; i < rows.columns().size(); i++) {
             FrozenColumn frozen = column(rows.columns().get(i).name());
-            Iterator<ArrowFieldNode> nodes = frozen.nodes().iterator();
-            Iterator<ArrowBuf> buffers = frozen.buffers().iterator();
-            ArrowReader.Input input = new ArrowReader.Input() {
-                @Override
-                public ArrowFieldNode nextNode() {
-                    return nodes.next();
-                }
-
-                @Override
-                public ByteBuffer nextBuffer() {
-                    ArrowBuf buffer = buffers.next();
-                    return buffer.nioBuffer(0, (int) buffer.writerIndex());
-                }
-
-                @Override
-                public void skipBuffer() {
-                    buffers.next();
-                }
-            };
+            ArrowReader.Input input = ArrowReader.Input.of(frozen.nodes(), frozen.buffers());
             new ArrowReader(input, ArrowReader.Layout.OURS).read(frozen.column().type(), rows.cells(i));
         }
         rows.endRows(size);

@@ -46,7 +46,10 @@ final class LocalCopies implements AutoCloseable {
     }
 
     void noteRead(Catalog catalog, Split split) {
-        if (enabled && split instanceof LakeSplit lake) {
+        if (enabled
+                && split instanceof LakeSplit lake
+                && !lake.files().stream().allMatch(LakeFile::local)
+                && Connections.of(catalog).lake(lake.table()).readsCopies()) {
             lake.files().stream()
                     .filter(file -> !file.local())
                     .forEach(file -> lease.missed(
