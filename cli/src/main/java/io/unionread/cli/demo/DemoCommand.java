@@ -8,6 +8,7 @@ import io.unionread.cli.shell.Output;
 import io.unionread.cli.shell.Shell;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sandbox.Sandbox;
+import io.unionread.sandbox.SandboxBuilder;
 import io.unionread.sandbox.SandboxException;
 import io.unionread.sql.Engine;
 import io.unionread.sql.EngineConfig;
@@ -42,6 +43,12 @@ public final class DemoCommand implements Callable<Integer> {
             description = "Weeks of history, each of about 257,000 events. Default: ${DEFAULT-VALUE}.")
     private int weeks = RoadTestTables.DEFAULT_WEEKS;
 
+    @Option(
+            names = "--lake",
+            paramLabel = "FORMAT",
+            description = "paimon, iceberg, or with its optional module lance. Default: ${DEFAULT-VALUE}.")
+    private String lake = SandboxBuilder.LAKES.get(0);
+
     @Option(names = "--no-shell", description = "Exit after the tour, also on a terminal.")
     private boolean noShell;
 
@@ -50,10 +57,11 @@ public final class DemoCommand implements Callable<Integer> {
         if (weeks < 1 || weeks > MAX_WEEKS) {
             throw new UnionReadException(INVALID_ARGUMENT, "--weeks must be from 1 to " + MAX_WEEKS + ".");
         }
+        SandboxBuilder builder = builder();
         Engine.loadNativeLibraries();
         try (Lifetime lifetime = new Lifetime()) {
             System.err.println("Starting a Fluss cluster on this machine...");
-            Sandbox sandbox = Sandbox.builder().quickJit().start();
+            Sandbox sandbox = builder.start();
             lifetime.atEnd(sandbox::close);
             RoadTestTables tables = new RoadTestTables(sandbox);
             tables.load(weeks, System.err::println);
@@ -69,7 +77,7 @@ public final class DemoCommand implements Callable<Integer> {
                 session.use(CATALOG + "." + RoadTestTables.DATABASE);
                 boolean verbose = spec.findOption("--verbose").getValue();
                 Output output = Output.standard(Format.TABLE, true, true, verbose);
-                if (!Tour.run(session, output)) {
+                if (!Tour.run(session, output, tables)) {
                     return 1;
                 }
                 if (!noShell && System.console() != null) {
@@ -80,6 +88,14 @@ public final class DemoCommand implements Callable<Integer> {
             return 0;
         } catch (SandboxException e) {
             throw new UnionReadException(UNAVAILABLE, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private SandboxBuilder builder() {
+        try {
+            return Sandbox.builder().lake(lake).quickJit();
+        } catch (IllegalArgumentException e) {
+            throw new UnionReadException(INVALID_ARGUMENT, e.getMessage() + ".", e);
         }
     }
 

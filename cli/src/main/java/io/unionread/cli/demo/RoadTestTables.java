@@ -2,6 +2,7 @@ package io.unionread.cli.demo;
 
 import static io.unionread.sandbox.SandboxTable.row;
 
+import com.google.common.base.CaseFormat;
 import io.unionread.cli.demo.RoadTest.Pass;
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.SandboxDatabase;
@@ -21,10 +22,11 @@ final class RoadTestTables {
     static final String DATABASE = "roadtest";
     static final int DEFAULT_WEEKS = 4;
 
-    private static final String LOADED = "road-test.loaded";
+    private static final String ROLLED_BACK = "rolled back";
     private static final int MODELS = 3;
     private static final Duration LIVE_PAUSE = Duration.ofSeconds(1);
 
+    private final String lake;
     private final SandboxDatabase database;
     private final SandboxTable passes;
     private final SandboxTable takeovers;
@@ -32,16 +34,29 @@ final class RoadTestTables {
     private final RoadTest test = new RoadTest(Instant.now().truncatedTo(ChronoUnit.SECONDS));
 
     RoadTestTables(Sandbox sandbox) {
+        lake = sandbox.lake();
         database = sandbox.database(DATABASE);
         passes = database.existingTable("passes");
         takeovers = database.existingTable("takeovers");
         vehicles = database.existingTable("vehicles");
     }
 
-    /** Whether an earlier run got to the end of {@link #load}. */
+    /** The lake's format, as people write it. */
+    String lakeName() {
+        return CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, lake);
+    }
+
+    /** Fluss tiers only log tables to Lance. */
+    boolean vehiclesHaveLake() {
+        return !lake.equals("lance");
+    }
+
+    /** Whether an earlier run got to the end of {@link #load}. No later write undoes its last two steps. */
     boolean areLoaded() {
         return database.tableNames().contains(vehicles.name())
-                && vehicles.info().getCustomProperties().containsKey(LOADED);
+                && RoadTest.PARKED.stream()
+                        .allMatch(id -> vehicles.lookup(id).orElse(List.of()).contains(ROLLED_BACK))
+                && RoadTest.RETIRED.stream().allMatch(id -> vehicles.lookup(id).isEmpty());
     }
 
     /** Leaves these weeks in the lake, and the time since the rollout in the log alone. */
@@ -54,15 +69,18 @@ final class RoadTestTables {
         vehicles.upsertAll(IntStream.rangeClosed(1, RoadTest.FLEET_SIZE)
                 .mapToObj(id -> vehicle(id, RoadTest.OLD_RELEASE, "driving", "depot", test.rollout())));
 
-        progress.accept("Tiering it into the Paimon lake...");
-        List.of(passes, takeovers, vehicles).forEach(SandboxTable::tier);
+        progress.accept("Tiering it into the " + lakeName() + " lake...");
+        passes.tier();
+        takeovers.tier();
+        if (vehiclesHaveLake()) {
+            vehicles.tier();
+        }
 
         progress.accept("Writing the last half hour, which stays in the log...");
         drive(test.rollout(), test.present());
         vehicles.upsertAll(RoadTest.PARKED.stream()
-                .map(id -> vehicle(id, RoadTest.OLD_RELEASE, "rolled back", "depot", test.present())));
+                .map(id -> vehicle(id, RoadTest.OLD_RELEASE, ROLLED_BACK, "depot", test.present())));
         vehicles.deleteAll(RoadTest.RETIRED.stream().map(List::of));
-        vehicles.setProperty(LOADED, "true");
     }
 
     private void create() {
@@ -88,6 +106,7 @@ final class RoadTestTables {
                 .comment("Generated: the state of each car now")
                 .primaryKey("vehicle_id")
                 .buckets(2)
+                .property("table.datalake.enabled", String.valueOf(vehiclesHaveLake()))
                 .property("table.datalake.auto-compaction", "true")
                 .create();
     }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 /** {@code unionread sandbox}. Standard output gets the bootstrap address alone, for scripts to read. */
 @Command(
         name = "sandbox",
-        description = "Runs a local Fluss cluster with a Paimon lake until Ctrl-C, and prints its bootstrap address."
+        description = "Runs a local Fluss cluster with a lake until Ctrl-C, and prints its bootstrap address."
                 + " It is a test tool: any account on this machine can connect.")
 public final class SandboxCommand implements Callable<Integer> {
     @Option(
@@ -28,6 +28,12 @@ public final class SandboxCommand implements Callable<Integer> {
             paramLabel = "DIR",
             description = "Keep the data in this folder, and find it there again. Default: delete it at the end.")
     private @Nullable Path folder;
+
+    @Option(
+            names = "--lake",
+            paramLabel = "FORMAT",
+            description = "paimon, iceberg, or with its optional module lance. Default: that of --dir, or paimon.")
+    private @Nullable String lake;
 
     @Option(
             names = "--port",
@@ -90,6 +96,9 @@ public final class SandboxCommand implements Callable<Integer> {
         try {
             SandboxBuilder builder =
                     Sandbox.builder().port(port).tabletServers(tabletServers).heap(heap);
+            if (lake != null) {
+                builder.lake(lake);
+            }
             settings.forEach(builder::set);
             return folder == null ? builder : builder.folder(folder);
         } catch (IllegalArgumentException e) {

@@ -9,14 +9,15 @@ import io.unionread.sql.Script;
 import io.unionread.sql.Session;
 import java.io.IOException;
 
-/** Shows {@code tour.sql} paragraph by paragraph, each followed by its result. */
+/** Shows {@code tour.sql} and the ending that suits the lake, paragraph by paragraph, each followed by its result. */
 final class Tour {
     private Tour() {}
 
     /** Returns false if a statement failed, having printed why. */
-    static boolean run(Session session, Output output) throws IOException {
+    static boolean run(Session session, Output output, RoadTestTables tables) throws IOException {
         StatementRunner runner = new StatementRunner(session, output);
-        String tour = Resources.toString(Resources.getResource(Tour.class, "tour.sql"), UTF_8);
+        String ending = tables.vehiclesHaveLake() ? "tour-of-keys.sql" : "tour-of-logs.sql";
+        String tour = text("tour.sql").replace("${lake}", tables.lakeName()) + "\n" + text(ending);
         for (String paragraph : tour.strip().split("\n\n")) {
             output.out().write((paragraph + "\n").getBytes(UTF_8));
             for (Script.Statement statement : Script.split(paragraph)) {
@@ -26,5 +27,9 @@ final class Tour {
             }
         }
         return true;
+    }
+
+    private static String text(String name) throws IOException {
+        return Resources.toString(Resources.getResource(Tour.class, name), UTF_8);
     }
 }

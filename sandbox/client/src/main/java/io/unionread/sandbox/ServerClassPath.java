@@ -29,8 +29,9 @@ final class ServerClassPath {
                 .filter(Files::isDirectory)
                 .map(folder -> folder.resolve("*").toString())
                 .toList();
-        if (plugins.isEmpty() && !lake.equals("paimon")) {
-            throw new SandboxException("This build of the sandbox has no plugin for " + lake + ".");
+        if (plugins.isEmpty() && lake.equals("lance")) {
+            throw new SandboxException("A Lance lake needs the optional Lance module. To add it, run './unionread add"
+                    + " lance' in a checkout, or unpack unionread-lance-VERSION.tar where you unpacked the release.");
         }
         entries.addAll(plugins);
         entries.addAll(extra);
