@@ -43,6 +43,7 @@ final class ServerProcess {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.log.org.apache.fluss.plugin=error",
                 "-Dorg.slf4j.simpleLogger.log.org.apache.paimon.utils.HadoopUtils=error",
+                "-Dorg.slf4j.simpleLogger.log.org.apache.fluss.lake.iceberg.conf.HadoopUtils=error",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd HH:mm:ss.SSS",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true"));
         command.addAll(jvmOptions);
