@@ -121,8 +121,8 @@ final class LanceFilter {
             String sql = "decimal(%s, %s) '%s'".formatted(type.precision(), type.scale(), floor.toPlainString());
             return Optional.of(new Bound(sql, floor.compareTo(number) == 0))
                     .filter(any -> floor.precision() <= type.precision());
-        } else if (value instanceof String text && (type.kind() == Kind.STRING || type.kind() == Kind.CHAR)) {
-            // A doubled quote is the only escape that Lance knows.
+        } else if (value instanceof String text && type.kind() == Kind.STRING) {
+            // A doubled quote is the only escape that Lance knows. A CHAR may be stored with padding.
             return exact(reachesLance(text), "'" + text.replace("'", "''") + "'");
         } else if (value instanceof LocalDate day) {
             return exact(day.getYear() >= 1 && day.getYear() <= 9999, "date '" + day + "'");

@@ -76,7 +76,7 @@ class FilterTest extends LanceTestBase {
                     List.of("", "a' OR 'x' = 'x", "a\\", "a\\' -- ", "a == b\n", "長", "\uE000", "a", "1"),
                     List.of("a\0b", "😀"),
                     List.of("\uD83D")),
-            new Case("c", "CHAR(2)", List.of("a", "a "), List.of(), List.of("abc")),
+            new Case("c", "CHAR(2)", List.of(), List.of("a", "a "), List.of("abc")),
             new Case("raw", "BYTES", List.of(), List.of(), List.of("00")),
             new Case(
                     "day",

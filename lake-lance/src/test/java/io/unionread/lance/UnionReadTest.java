@@ -29,6 +29,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.lance.Dataset;
 import org.lance.schema.ColumnAlteration;
 import org.lance.schema.SqlExpressions;
@@ -145,6 +147,22 @@ class UnionReadTest extends LanceTestBase {
         assertThat(rows.get(0).split("\\|"))
                 .containsExactly(Arrays.stream(columns).map(column -> column[1]).toArray(String[]::new));
         assertThat(rows.get(1).split("\\|")).hasSameSizeAs(columns).containsOnly("NULL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"INDEXED", "COMPACTED"})
+    void shortCharIsTheSameFromALogOfAnyFormat(String format) {
+        String name = "chars_" + format.length();
+        DB.table(name, "c CHAR(3), n INT")
+                .property("table.log.format", format)
+                .create()
+                .append("a", 1)
+                .append(null, 3)
+                .tier()
+                .append("a", 2);
+
+        assertThat(query("SELECT c, n FROM " + name)).containsExactlyInAnyOrder("a|1", "a|2", "NULL|3");
+        assertThat(query("SELECT n FROM " + name + " WHERE c = 'a'")).containsExactlyInAnyOrder("1", "2");
     }
 
     @Test

@@ -1,8 +1,10 @@
 package io.unionread.scanner.internal.arrow;
 
 import com.google.common.collect.Iterables;
+import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeTable;
 import io.unionread.planner.Column;
+import io.unionread.planner.DataType;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.spi.Cancellation;
@@ -20,18 +22,19 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.fluss.metadata.LogFormat;
 
 /** Lets an {@link ArrowLakeReader} stand among the scanner's own readers. */
-public record ArrowLakeAdapter(ArrowLakeReader reader) implements LakeReader {
+public record ArrowLakeAdapter(ArrowLakeReader reader, Connections connections) implements LakeReader {
     /** Judged by the size of the files. Decoded, a batch may be several times as large. */
     private static final long BATCH_BYTES = 1 << 20;
 
     private static final long HEAP_PER_SCAN = 4 * BATCH_BYTES;
 
-    public static Iterable<LakeReader> installed() {
+    public static Iterable<LakeReader> installed(Connections connections) {
         return Iterables.transform(
                 ServiceLoader.load(ArrowLakeReader.class, ArrowLakeReader.class.getClassLoader()),
-                ArrowLakeAdapter::new);
+                reader -> new ArrowLakeAdapter(reader, connections));
     }
 
     @Override
@@ -42,11 +45,16 @@ public record ArrowLakeAdapter(ArrowLakeReader reader) implements LakeReader {
     @Override
     public LakeFiles open(
             LakeSplit split, Supplier<LakeTable> table, LocalParquet parquet, MemoryBudget budget, ScanContext scan) {
-        return new WholeSplit(reader, split, table, budget, scan);
+        return new WholeSplit(reader, connections, split, table, budget, scan);
     }
 
     private record WholeSplit(
-            ArrowLakeReader reader, LakeSplit split, Supplier<LakeTable> table, MemoryBudget budget, ScanContext scan)
+            ArrowLakeReader reader,
+            Connections connections,
+            LakeSplit split,
+            Supplier<LakeTable> table,
+            MemoryBudget budget,
+            ScanContext scan)
             implements LakeFiles {
         @Override
         public boolean readsOnlyWhole() {
@@ -79,9 +87,17 @@ public record ArrowLakeAdapter(ArrowLakeReader reader) implements LakeReader {
                     .mapToLong(file -> file.bytes() / Math.max(1, file.rows()))
                     .reduce(1, Math::max);
             int batchRows = (int) Math.max(1, Math.min(scan.batchSize(), BATCH_BYTES / rowBytes));
+            boolean paddedChars =
+                    columns.stream().anyMatch(column -> column.type().kind() == DataType.Kind.CHAR)
+                            && connections
+                                            .fluss()
+                                            .tableInfo(split.table())
+                                            .getTableConfig()
+                                            .getLogFormat()
+                                    == LogFormat.INDEXED;
+            VectorCopier copier = new VectorCopier(split.table().name(), paddedChars);
             ArrowLakeReader.Rows source = reader.read(split, table.get(), columns, batchRows, budget.batchAllocator());
             HeapRows rows = new HeapRows(columns);
-            VectorCopier copier = new VectorCopier(split.table().name());
             return PullStream.of(
                     () -> {
                         Cancellation.check();

@@ -1,13 +1,16 @@
 package io.unionread.scanner.internal.arrow;
 
+import io.unionread.catalog.spi.PaddedChars;
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.UnionReadException;
 import io.unionread.scanner.internal.rows.ArrowReader;
+import io.unionread.scanner.internal.rows.ByteCells;
 import io.unionread.scanner.internal.rows.Cells;
 import io.unionread.scanner.internal.rows.HeapRows;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,8 +26,12 @@ import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/** Copies vectors to the heap, once their types show that their buffers mean what those of Fluss's log do. */
-record VectorCopier(TableName table) {
+/**
+ * Copies vectors to the heap, once their types show that their buffers mean what those of Fluss's log do.
+ *
+ * @param paddedChars whether CHAR columns hold {@link PaddedChars}
+ */
+record VectorCopier(TableName table, boolean paddedChars) {
     HeapRows copy(VectorSchemaRoot batch, HeapRows rows) {
         rows.clear();
         for (int i = 0; i < rows.columns().size() && batch.getRowCount() > 0; i++) {
@@ -43,10 +50,24 @@ record VectorCopier(TableName table) {
                                         + " back, or use mode 'disabled' for what Fluss holds.")
                                 .formatted(table, vector.getField(), column.type()));
             }
-            read(vector, column.type(), rows.cells(i));
+            if (paddedChars && column.type().kind() == DataType.Kind.CHAR) {
+                strip(vector, (ByteCells) rows.cells(i));
+            } else {
+                read(vector, column.type(), rows.cells(i));
+            }
         }
         rows.endRows(batch.getRowCount());
         return rows;
+    }
+
+    private static void strip(FieldVector padded, ByteCells cells) {
+        for (int row = 0; row < padded.getValueCount(); row++) {
+            if (padded.isNull(row)) {
+                cells.addNulls(1);
+            } else {
+                cells.add(PaddedChars.strip(padded.getObject(row).toString()).getBytes(StandardCharsets.UTF_8));
+            }
+        }
     }
 
     private static void read(FieldVector vector, DataType type, Cells cells) {

@@ -58,11 +58,7 @@ public final class SplitRows {
     private final Connections connections;
     private final MemoryBudget budget;
     private final Tails tails;
-    private final Map<String, LakeReader> readers = Maps.uniqueIndex(
-            Iterables.concat(
-                    ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()),
-                    ArrowLakeAdapter.installed()),
-            LakeReader::format);
+    private final Map<String, LakeReader> readers;
     private final LocalParquet parquet = new LocalParquet();
     private final Cache<TableRef, ScannedTable> tables = CacheBuilder.newBuilder()
             .maximumSize(1024)
@@ -73,6 +69,11 @@ public final class SplitRows {
         this.connections = connections;
         this.budget = budget;
         this.tails = new Tails(budget);
+        this.readers = Maps.uniqueIndex(
+                Iterables.concat(
+                        ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()),
+                        ArrowLakeAdapter.installed(connections)),
+                LakeReader::format);
     }
 
     /** A split's rows, in batches that have at least the given columns, which are distinct. */
