@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,6 +18,16 @@ class DemoTest {
 
     @Test
     void tourFindsTheFaultyReleaseAndLeavesNothingBehind() throws Exception {
+        assertThat(checkedTour()).contains("in the Paimon lake");
+    }
+
+    @Test
+    @Tag("long")
+    void tourIsTheSameOnIceberg() throws Exception {
+        assertThat(checkedTour("--lake=iceberg")).contains("in the Iceberg lake");
+    }
+
+    private String checkedTour(String... options) throws Exception {
         Path scratch = Files.createDirectory(temp.resolve("scratch"));
         Path errors = temp.resolve("errors");
         ProcessBuilder builder = new ProcessBuilder(
@@ -31,6 +42,7 @@ class DemoTest {
                         "demo",
                         "--weeks=1")
                 .redirectError(errors.toFile());
+        builder.command().addAll(List.of(options));
         builder.environment().put("HOME", scratch.toString());
         Process demo = builder.start();
         String tour;
@@ -69,6 +81,7 @@ class DemoTest {
         assertThat(scratch).isEmptyDirectory();
         assertThat(ProcessHandle.allProcesses())
                 .noneMatch(process -> process.info().commandLine().orElse("").contains(scratch.toString()));
+        return tour;
     }
 
     /** The rows of the first boxed table after this text. */
