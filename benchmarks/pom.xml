@@ -12,6 +12,9 @@
     <dependency><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>26.10.0</version><scope>runtime</scope></dependency>
     <!-- Paimon's own S3 file system, for its own reader. -->
     <dependency><groupId>org.apache.paimon</groupId><artifactId>paimon-s3</artifactId><version>1.4.2</version></dependency>
+    <!-- Iceberg's generic reader. -->
+    <dependency><groupId>org.apache.iceberg</groupId><artifactId>iceberg-data</artifactId><version>${iceberg.version}</version></dependency>
+    <dependency><groupId>org.apache.iceberg</groupId><artifactId>iceberg-parquet</artifactId><version>${iceberg.version}</version></dependency>
   </dependencies>
 
   <build>

@@ -29,7 +29,8 @@ final class Bench implements Callable<Integer> {
         CLIENTS,
         LOG,
         SCALE,
-        PLANNING
+        PLANNING,
+        ICEBERG
     }
 
     private static final int QUICK_KEYS = 20_000;

@@ -27,7 +27,14 @@ enum BenchCase {
     SERVER_LARGE("Own server: ten times the lake and the tail"),
     S3_PAIMON("S3: Paimon's reader, lake alone"),
     S3_COLD("S3: Union Read, no tail, cold"),
-    S3_WARM("S3: Union Read, no tail, warm");
+    S3_WARM("S3: Union Read, no tail, warm"),
+    ICEBERG_LIMIT("Iceberg: limit"),
+    ICEBERG("Iceberg: Union Read, warm"),
+    ROUNDS_LIMIT("Iceberg after 50 rounds: limit"),
+    ROUNDS("Iceberg after 50 rounds: Union Read, warm"),
+    ROUNDS_COLD("Iceberg after 50 rounds: Union Read, cold"),
+    ROUNDS_GENERIC("Iceberg after 50 rounds: its generic reader, lake alone"),
+    ROUNDS_SERVER("Iceberg after 50 rounds: own server");
 
     private final String title;
 

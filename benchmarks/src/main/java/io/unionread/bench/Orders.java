@@ -18,6 +18,7 @@ final class Orders {
     private final boolean keyed;
     private final byte[] versions;
     private final Totals totals;
+    private final Totals everWritten;
     private long changes;
     private long nextId;
 
@@ -26,19 +27,26 @@ final class Orders {
         this.keyed = keyed;
         this.versions = new byte[keys];
         this.totals = new Totals();
+        this.everWritten = new Totals();
         insert(keys);
     }
 
-    private Orders(Orders original) {
+    private Orders(Orders original, Totals rows) {
         this.table = original.table;
         this.keyed = original.keyed;
         this.versions = original.versions.clone();
-        this.totals = original.totals.copy();
+        this.totals = rows.copy();
+        this.everWritten = original.everWritten.copy();
     }
 
     /** An oracle that stays as the table is now, for readers of a lake that later changes do not reach. */
     Orders frozen() {
-        return new Orders(this);
+        return new Orders(this, totals);
+    }
+
+    /** The same, for the aggregates of a reader that sees every row ever written, since it ignores delete files. */
+    Orders frozenWithoutDeletes() {
+        return new Orders(this, everWritten);
     }
 
     static Orders keyTable(SandboxDatabase database, String name, int keys) {
@@ -112,6 +120,7 @@ final class Orders {
 
     private List<Object> written(Order order) {
         totals.add(order, 1);
+        everWritten.add(order, 1);
         return order.values();
     }
 

@@ -41,6 +41,31 @@ record Readers(Sandbox sandbox) {
         }
     }
 
+    /** A machine's speed drifts, so each question is put to the limit just before it is put to us. */
+    void besideTheLimit(
+            Results results,
+            BenchCase setting,
+            Orders orders,
+            BenchCase limitSetting,
+            Orders lake,
+            Question... questions)
+            throws Exception {
+        try (QuestionReader engine = engine()) {
+            for (Question question : questions) {
+                try (QuestionReader limit = limit(lake)) {
+                    results.measure(limitSetting, limit, lake, question);
+                }
+                results.measure(setting, engine, orders, question);
+            }
+        }
+    }
+
+    void cold(Results results, BenchCase setting, Orders orders, Orders tiny, Question... questions) throws Exception {
+        try (QuestionReader engine = new ColdReader(this::engine, tiny)) {
+            results.measure(setting, engine, orders, questions);
+        }
+    }
+
     MeasuredServer serve(String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -77,6 +77,22 @@ final class Report {
                 2,
                 ratio(BenchCase.S3_PAIMON, BenchCase.S3_COLD, ALL_COLUMNS));
         atMost("All columns, warm, S3 to local disk", 1.1, ratio(BenchCase.S3_WARM, BenchCase.NO_TAIL, ALL_COLUMNS));
+        for (Question question : new Question[] {GROUP_BY, ALL_COLUMNS}) {
+            String name = question.title() + " on Iceberg";
+            Optional<Double> oneRound = ratio(BenchCase.ICEBERG, BenchCase.ICEBERG_LIMIT, question);
+            atMost(
+                    name + ": its ratio to the limit, to Paimon's",
+                    1.2,
+                    ratio(oneRound, ratio(BenchCase.WARM, BenchCase.LIMIT, question)));
+            atMost(
+                    name + ": that ratio after 50 rounds, to before",
+                    1.5,
+                    ratio(ratio(BenchCase.ROUNDS, BenchCase.ROUNDS_LIMIT, question), oneRound));
+            atLeast(
+                    name + " after 50 rounds: the generic reader to cold",
+                    5,
+                    ratio(BenchCase.ROUNDS_GENERIC, BenchCase.ROUNDS_COLD, question));
+        }
     }
 
     private void measurements() {

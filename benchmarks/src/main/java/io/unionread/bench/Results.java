@@ -29,7 +29,7 @@ final class Results {
 
     private final int runs;
     private final Path spill;
-    private final ProcessHandle sandbox;
+    private ProcessHandle sandbox;
     private final List<Row> rows = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
@@ -39,18 +39,25 @@ final class Results {
         this.sandbox = sandbox;
     }
 
+    /** Goes on beside another sandbox. */
+    void watch(ProcessHandle other) {
+        sandbox = other;
+    }
+
     /** One warm-up, then the runs that count, for each question. */
     void measure(BenchCase setting, QuestionReader reader, Orders orders, Question... questions) throws Exception {
+        // Iceberg's generic reader takes minutes, and has no cache that a warm-up would fill.
+        int last = setting == BenchCase.ROUNDS_GENERIC ? 0 : runs;
         for (Question question : questions) {
-            double[] wall = new double[runs + 1];
-            double[] ownWall = new double[runs + 1];
-            double[] cpu = new double[runs + 1];
+            double[] wall = new double[last + 1];
+            double[] ownWall = new double[last + 1];
+            double[] cpu = new double[last + 1];
             System.gc();
             if (setting != BenchCase.LIVE) {
                 settle();
             }
             try (PeakUsage peaks = new PeakUsage(reader.process(), spill)) {
-                for (int run = 0; run <= runs; run++) {
+                for (int run = 0; run <= last; run++) {
                     reader.reset();
                     long cpuBefore = cpuMillis(reader.process());
                     long sandboxBefore = cpuMillis(sandbox);
@@ -95,7 +102,10 @@ final class Results {
     }
 
     private static double median(double[] withWarmUp) {
-        double[] counted = Arrays.stream(withWarmUp).skip(1).sorted().toArray();
+        double[] counted = Arrays.stream(withWarmUp)
+                .skip(Math.min(1, withWarmUp.length - 1))
+                .sorted()
+                .toArray();
         return counted[counted.length / 2];
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The order of the benchmark. Loading takes longest, so one key table is led through all its states. */
 final class Schedule {
-    private static final double TAIL = 0.053;
+    static final double TAIL = 0.053;
     private static final Question[] ALL = Question.values();
     private static final Question[] SCANS = {COUNT, GROUP_BY, ALL_COLUMNS};
 
@@ -75,6 +75,11 @@ final class Schedule {
             step("Creating partitions");
             new PlanningCase(database, readers.properties(), results).measure(quick ? 8 : 1000);
         }
+        if (parts.contains(Part.ICEBERG)) {
+            try (Sandbox iceberg = Sandbox.builder().lake("iceberg").heap("4g").start()) {
+                new IcebergCase(iceberg, results, quick).measure(keys);
+            }
+        }
     }
 
     /** "Cold" means empty caches, not code that is still interpreted. */
@@ -108,7 +113,7 @@ final class Schedule {
         orders.table().tier().kvSnapshot();
         orders.change(TAIL);
         ours(BenchCase.UNCOMPACTED, orders, ALL);
-        cold(BenchCase.UNCOMPACTED_COLD, orders);
+        readers.cold(results, BenchCase.UNCOMPACTED_COLD, orders, tiny, ALL);
         try (QuestionReader engine = readers.engine("fluss.union_read.mode = 'disabled'")) {
             results.measure(BenchCase.DISABLED, engine, orders, ALL);
         }
@@ -117,7 +122,7 @@ final class Schedule {
     private void withoutTail(Orders orders) throws Exception {
         step("Compacting");
         orders.table().tierAndCompact();
-        besideTheLimit(BenchCase.NO_TAIL, orders, BenchCase.NO_TAIL_LIMIT, orders, ALL);
+        readers.besideTheLimit(results, BenchCase.NO_TAIL, orders, BenchCase.NO_TAIL_LIMIT, orders, ALL);
         results.measure(
                 BenchCase.PAIMON,
                 new PaimonReader(Map.of("warehouse", sandbox.warehouse()), null, orders.table()),
@@ -138,8 +143,8 @@ final class Schedule {
         ours(BenchCase.SMALL_TAIL, orders, ALL);
         memoryWithSmallTail(orders);
         orders.change(TAIL - TAIL / 10);
-        besideTheLimit(BenchCase.WARM, orders, BenchCase.LIMIT, lake, ALL);
-        cold(BenchCase.COLD, orders);
+        readers.besideTheLimit(results, BenchCase.WARM, orders, BenchCase.LIMIT, lake, ALL);
+        readers.cold(results, BenchCase.COLD, orders, tiny, ALL);
         memoryWithTail(orders);
         try (QuestionReader engine = readers.engine("force_jni_scanner = true")) {
             results.measure(BenchCase.SCANNER, engine, orders, ALL);
@@ -152,7 +157,7 @@ final class Schedule {
         log.table().tier();
         Orders lake = log.frozen();
         log.change(TAIL);
-        besideTheLimit(BenchCase.LOG, log, BenchCase.LOG_LIMIT, lake, SCANS);
+        readers.besideTheLimit(results, BenchCase.LOG, log, BenchCase.LOG_LIMIT, lake, SCANS);
         return log;
     }
 
@@ -185,7 +190,7 @@ final class Schedule {
         other.change(TAIL / 10);
         memoryWithSmallTail(other);
         other.change(TAIL - TAIL / 10);
-        besideTheLimit(BenchCase.OTHER_SIZE, other, BenchCase.OTHER_SIZE_LIMIT, lake, ALL);
+        readers.besideTheLimit(results, BenchCase.OTHER_SIZE, other, BenchCase.OTHER_SIZE_LIMIT, lake, ALL);
         memoryWithTail(other);
         other.table().drop();
     }
@@ -235,27 +240,7 @@ final class Schedule {
         }
     }
 
-    /** A machine's speed drifts, so each question is put to the limit just before it is put to us. */
-    private void besideTheLimit(
-            BenchCase setting, Orders orders, BenchCase limitSetting, Orders lake, Question... questions)
-            throws Exception {
-        try (QuestionReader engine = readers.engine()) {
-            for (Question question : questions) {
-                try (QuestionReader limit = readers.limit(lake)) {
-                    results.measure(limitSetting, limit, lake, question);
-                }
-                results.measure(setting, engine, orders, question);
-            }
-        }
-    }
-
-    private void cold(BenchCase setting, Orders orders) throws Exception {
-        try (QuestionReader engine = new ColdReader(readers::engine, tiny)) {
-            results.measure(setting, engine, orders, ALL);
-        }
-    }
-
-    private static void step(String format, Object... values) {
+    static void step(String format, Object... values) {
         System.err.println(String.format(Locale.ROOT, format, values) + "...");
     }
 }

@@ -27,10 +27,7 @@ final class Totals {
 
     /** The sign is 1 for a row that comes and -1 for one that goes. */
     void add(Order order, int sign) {
-        Group group = groups.computeIfAbsent(order.category(), any -> new Group());
-        group.rows += sign;
-        group.quantity += sign * order.quantity();
-        group.price += sign * order.price();
+        addToGroup(order.category(), order.quantity(), order.price(), sign);
         double[] values = {
             (double) order.id(),
             order.category().length(),
@@ -49,6 +46,13 @@ final class Totals {
         for (int i = 0; i < columns.length; i++) {
             columns[i] += sign * values[i];
         }
+    }
+
+    void addToGroup(String category, long quantity, double price, int sign) {
+        Group group = groups.computeIfAbsent(category, any -> new Group());
+        group.rows += sign;
+        group.quantity += sign * quantity;
+        group.price += sign * price;
     }
 
     Totals copy() {

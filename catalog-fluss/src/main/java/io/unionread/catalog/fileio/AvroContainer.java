@@ -27,6 +27,9 @@ public final class AvroContainer {
                     "%s has %d bytes instead of %d".formatted(path, bytes.length, recordedSize.getAsLong()));
         }
         byte[] magic = DataFileConstants.MAGIC;
+        if (bytes.length < magic.length) {
+            throw new EOFException(path + " ends inside its header");
+        }
         if (Arrays.equals(Arrays.copyOf(bytes, magic.length), magic)) {
             byte[] marker = marker(bytes);
             if (!Arrays.equals(bytes, bytes.length - marker.length, bytes.length, marker, 0, marker.length)) {

@@ -39,6 +39,9 @@ class FlussJniScannerTest {
     @RegisterExtension
     static final TestDatabase DB = new TestDatabase();
 
+    @RegisterExtension
+    static final TestDatabase ICEBERG = TestDatabase.on("iceberg");
+
     private static Catalog catalog;
     private static Map<String, String> events;
 
@@ -119,6 +122,28 @@ class FlussJniScannerTest {
         assertThat(ids(edit(tail, "fluss.range_type=LOG", "required_fields=id", "columns_types=int")))
                 .map(String::valueOf)
                 .containsExactly(keys.split(","));
+    }
+
+    @Test
+    void icebergSplitsCarryTheirDeletesAndTheirTail() {
+        SandboxTable table =
+                ICEBERG.table("t", "id INT").primaryKey("id").buckets(2).create();
+        table.upsertAll(IntStream.range(0, 6).mapToObj(id -> row(id)))
+                .delete(0)
+                .tier()
+                .delete(1)
+                .upsert(2)
+                .tier()
+                .delete(3)
+                .upsert(4)
+                .upsert(9);
+        try (Catalog iceberg = Plans.catalog(ICEBERG.bootstrap())) {
+            List<Map<String, String>> ranges = Plans.of(iceberg, table);
+            assertThat(ranges)
+                    .extracting(range -> range.get("fluss.range_type"))
+                    .contains("LAKE_SUPPRESS", "PK_TAIL");
+            assertThat(ranges.stream().flatMap(range -> ids(range).stream())).containsExactlyInAnyOrder(2, 4, 5, 9);
+        }
     }
 
     @Test

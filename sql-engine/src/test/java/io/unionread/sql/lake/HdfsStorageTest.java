@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -96,6 +97,21 @@ class HdfsStorageTest {
         assertThat(onBothPaths(sql, ALL)).containsExactly("1|tail", "3|c");
         assertThat(counter(sql, "NativeLakeFileNum")).isPositive();
         assertThat(counter(sql, "RemoteRequestNum")).isZero();
+    }
+
+    @Test
+    void anIcebergTableIsTheSameColdAndFromTheCache() throws InterruptedException {
+        IcebergWriter t = IcebergWriter.create(
+                IcebergWriter.catalog(warehouse + "-iceberg"), "db", "orders", IcebergWriter.COLUMNS);
+        t.deleteAt(List.of(t.append(List.of(1, "a", 1L), List.of(2, "b", 1L), List.of(3, "c", 1L))), 0);
+        t.deleteEqual(List.of("id"), List.of(2, "b", 1L));
+        TestSession sql = engine.session(
+                Map.of("type", "iceberg", "iceberg.catalog.type", "hadoop", "warehouse", warehouse + "-iceberg"));
+        assertThat(sql.rows(ALL)).containsExactly("3|c|1");
+        assertThat(counter(sql, "RemoteRequestNum")).isPositive();
+        awaitCached(sql, ALL);
+        assertThat(onBothPaths(sql, ALL)).containsExactly("3|c|1");
+        assertThat(counter(sql, "NativeLakeFileNum")).isOne();
     }
 
     @Test

@@ -39,6 +39,9 @@ abstract class ClusterCases {
     @RegisterExtension
     final TestDatabase db = new TestDatabase();
 
+    @RegisterExtension
+    final TestDatabase iceberg = TestDatabase.on("iceberg");
+
     private final String version;
     private final String retryPolicy;
     private TrinoProcess trino;
@@ -131,6 +134,31 @@ abstract class ClusterCases {
                 .singleElement()
                 .asString()
                 .contains("WARN", "floats", "key-type");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"parquet", "orc", "avro"})
+    void anIcebergLakeIsMergedWithItsTail(String format) throws Exception {
+        SandboxTable table = iceberg.table(format, "id INT, v STRING")
+                .primaryKey("id")
+                .buckets(2)
+                .property("iceberg.write.format.default", format)
+                .create();
+        table.upsert(1, "a")
+                .upsert(2, "a")
+                .upsert(3, "a")
+                .upsert(1, "b")
+                .tier()
+                .delete(2)
+                .upsert(4, "b")
+                .tier()
+                .upsert(3, "tail");
+        String catalog =
+                "CREATE CATALOG IF NOT EXISTS ice USING union_read WITH (\"fluss.bootstrap.servers\" = '%s', \"fluss.union_read.mode\" = 'required')"
+                        .formatted(iceberg.bootstrap());
+        assertThat(query(catalog, "SELECT * FROM ice." + table)).containsExactlyInAnyOrder("1 b", "3 tail", "4 b");
+        assertThat(query("SELECT id FROM ice.%s.\"%s$lake\" WHERE v = 'a'".formatted(table.database(), format)))
+                .containsExactly("3");
     }
 
     @Test
