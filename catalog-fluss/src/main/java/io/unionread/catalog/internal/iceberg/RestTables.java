@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
@@ -164,14 +165,16 @@ final class RestTables implements TableDirectory {
         }
         Table table;
         try {
+            // The client would take a missing db.files for a system table of a table named db.
+            if (MetadataTableType.from(name.table()) != null
+                    && !tables(name.database()).contains(name.table())) {
+                return Optional.empty();
+            }
             table = catalog().loadTable(session, TableIdentifier.of(namespace(name.database()), name.table()));
         } catch (NoSuchTableException | NoSuchNamespaceException e) {
             return Optional.empty();
         }
-        // The client takes a name such as db.files for a system table of the table db.
-        if (!(table instanceof BaseTable stored)) {
-            return Optional.empty();
-        }
+        BaseTable stored = (BaseTable) table;
         TableMetadata metadata = stored.operations().current();
         StorageOptions granted = StorageOptions.of(((Grant) stored.io()).forLocation(metadata.location()));
         // A server often names an endpoint that only it can reach, so what the user gave comes last.
