@@ -80,7 +80,8 @@ public final class KerberosLogin {
                     "the ticket cache now belongs to " + Iterables.getOnlyElement(fresh.getPrincipals()),
                     "Run kinit as the earlier principal, or create the catalog again.");
         }
-        KerberosTicket ticket = Iterables.getOnlyElement(fresh.getPrivateCredentials(KerberosTicket.class));
+        KerberosTicket ticket =
+                fresh.getPrivateCredentials(KerberosTicket.class).iterator().next();
         subject.getPrincipals().addAll(fresh.getPrincipals());
         Set<Object> credentials = subject.getPrivateCredentials();
         // The JDK searches them under this lock, so no handshake finds them empty.
