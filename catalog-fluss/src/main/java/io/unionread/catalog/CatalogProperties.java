@@ -43,8 +43,8 @@ public final class CatalogProperties {
             Unexpired.ZONE_KEY);
 
     /** The path of a keytab is no secret, and scanners need it. */
-    private static final Pattern SECRET =
-            Pattern.compile("key(?!tab$)|secret|password|passwd|token|credential|jaas", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SECRET = Pattern.compile(
+            "key(?!tab$)|secret|password|passwd|token|credential|jaas|header\\.", Pattern.CASE_INSENSITIVE);
 
     private static final String MASK = "*XXX";
 

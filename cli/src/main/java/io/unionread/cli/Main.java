@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
 /** The entry point. A subcommand returns its exit status, or throws to print {@code ERROR} and exit with 1. */
 @Command(
         name = "unionread",
-        description = "One SQL query over an Apache Fluss log and its Apache Paimon lake, each row exactly once.",
+        description = "One SQL query over an Apache Fluss log and its lake, each row exactly once.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,

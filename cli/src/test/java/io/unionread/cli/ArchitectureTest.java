@@ -94,6 +94,35 @@ class ArchitectureTest {
     }
 
     @Test
+    void aLakeFormatIsKnownOnlyInItsOwnPackages() {
+        for (String format : List.of("paimon", "iceberg")) {
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackage(".." + format + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage("io.unionread.." + format + "..")
+                    .check(PRODUCT);
+        }
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..iceberg..", "io.unionread.sandbox..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.iceberg..")
+                .check(PRODUCT);
+        // The decoders of data files come from Paimon's bundle, and serve every format.
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..paimon..", "io.unionread.sandbox..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.paimon.table..", "org.apache.paimon.schema..", "org.apache.paimon.manifest..")
+                .check(PRODUCT);
+    }
+
+    @Test
     void theHostsKnowNeitherFlussNorPaimon() {
         noClasses()
                 .that()

@@ -3,10 +3,12 @@ package io.unionread.scanner;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.unionread.planner.Column;
+import io.unionread.planner.LakeFile;
 import io.unionread.scanner.internal.Counters;
 import io.unionread.scanner.internal.ScanContext;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /** How splits are read. No option changes which rows are returned. Each method returns a new, immutable value. */
 public final class ScanOptions {
@@ -23,23 +25,28 @@ public final class ScanOptions {
     /** Batches of up to 8,192 rows, with caches on. */
     public static ScanOptions defaults() {
         return new ScanOptions(
-                new ScanContext(DEFAULT_BATCH_SIZE, true, new Counters(), List.of()), CancellationFlag.NONE);
+                new ScanContext(DEFAULT_BATCH_SIZE, true, new Counters(), List.of(), UnaryOperator.identity()),
+                CancellationFlag.NONE);
     }
 
     /** The most rows in one batch. Batches of wide rows hold fewer. */
     public ScanOptions withBatchSize(int rows) {
         checkArgument(rows > 0, "batch size %s is not positive", rows);
-        return new ScanOptions(new ScanContext(rows, scan.caches(), scan.counters(), scan.tailColumns()), flag);
+        return new ScanOptions(
+                new ScanContext(rows, scan.caches(), scan.counters(), scan.tailColumns(), scan.localCopy()), flag);
     }
 
     /** With caches off, a scan neither uses nor fills them. */
     public ScanOptions withCaches(boolean on) {
-        return new ScanOptions(new ScanContext(scan.batchSize(), on, scan.counters(), scan.tailColumns()), flag);
+        return new ScanOptions(
+                new ScanContext(scan.batchSize(), on, scan.counters(), scan.tailColumns(), scan.localCopy()), flag);
     }
 
     public ScanOptions withMetrics(ScanMetrics metrics) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), scan.caches(), metrics.counters(), scan.tailColumns()), flag);
+                new ScanContext(
+                        scan.batchSize(), scan.caches(), metrics.counters(), scan.tailColumns(), scan.localCopy()),
+                flag);
     }
 
     /**
@@ -56,7 +63,18 @@ public final class ScanOptions {
      */
     public ScanOptions withTailColumns(List<Column> columns) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), scan.caches(), scan.counters(), List.copyOf(columns)), flag);
+                new ScanContext(
+                        scan.batchSize(), scan.caches(), scan.counters(), List.copyOf(columns), scan.localCopy()),
+                flag);
+    }
+
+    /**
+     * For a host that keeps copies of remote files. It is asked for each delete file that is about to be read, since a split
+     * does not list those, and gives a local copy or the file itself. It must be thread-safe.
+     */
+    public ScanOptions withLocalCopies(UnaryOperator<LakeFile> copyOf) {
+        return new ScanOptions(
+                new ScanContext(scan.batchSize(), scan.caches(), scan.counters(), scan.tailColumns(), copyOf), flag);
     }
 
     CancellationFlag flag() {

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import org.apache.paimon.shade.org.apache.avro.file.DataFileConstants;
+import org.apache.paimon.shade.org.apache.avro.io.BinaryDecoder;
 import org.apache.paimon.shade.org.apache.avro.io.Decoder;
 import org.apache.paimon.shade.org.apache.avro.io.DecoderFactory;
 
@@ -31,7 +32,7 @@ public final class AvroContainer {
             throw new EOFException(path + " ends inside its header");
         }
         if (Arrays.equals(Arrays.copyOf(bytes, magic.length), magic)) {
-            byte[] marker = marker(bytes);
+            byte[] marker = marker(DecoderFactory.get().binaryDecoder(bytes, null));
             if (!Arrays.equals(bytes, bytes.length - marker.length, bytes.length, marker, 0, marker.length)) {
                 throw new EOFException(path + " ends inside a block");
             }
@@ -39,8 +40,21 @@ public final class AvroContainer {
         return bytes;
     }
 
-    private static byte[] marker(byte[] file) throws IOException {
-        Decoder header = DecoderFactory.get().binaryDecoder(file, null);
+    /** The number of records in a whole file. */
+    public static long records(byte[] file) throws IOException {
+        BinaryDecoder in = DecoderFactory.get().binaryDecoder(file, null);
+        marker(in);
+        long records = 0;
+        while (!in.isEnd()) {
+            records += in.readLong();
+            in.skipBytes();
+            in.skipFixed(DataFileConstants.SYNC_SIZE);
+        }
+        return records;
+    }
+
+    /** Reads the header. */
+    private static byte[] marker(Decoder header) throws IOException {
         header.skipFixed(DataFileConstants.MAGIC.length);
         for (long entries = header.readMapStart(); entries > 0; entries = header.mapNext()) {
             for (long i = 0; i < entries; i++) {

@@ -17,6 +17,7 @@ import io.unionread.catalog.fluss.FlussTypes;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeFormat;
 import io.unionread.catalog.spi.LakeTable;
+import io.unionread.catalog.spi.Listings;
 import io.unionread.catalog.spi.NameMatcher;
 import io.unionread.catalog.spi.Warehouse;
 import io.unionread.catalog.spi.WarehouseSettings;
@@ -169,7 +170,8 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     private List<ScanPlan> planTable(List<ScanRequest> requests) {
         return Retry.untilDone(retry -> {
             try {
-                return Optional.of(planner.plan(requests.get(0).table(), requests));
+                return Optional.of(
+                        Listings.checkConsistent(planner.plan(requests.get(0).table(), requests)));
             } catch (UnionReadException e) {
                 if (!FlussErrors.isDroppedPartition(e) || retry.elapsed().compareTo(cluster.timeout()) >= 0) {
                     if (e.kind() != ErrorKind.STALE_PLAN || retry.failures() + 1 == PLAN_ATTEMPTS) {

@@ -8,6 +8,7 @@ import io.unionread.catalog.LakeMetadata;
 import io.unionread.catalog.fluss.FlussCluster;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeTable;
+import io.unionread.catalog.spi.Listings;
 import io.unionread.catalog.spi.NameMatcher;
 import io.unionread.catalog.spi.Warehouse;
 import io.unionread.planner.ErrorKind;
@@ -67,7 +68,9 @@ public final class WarehouseCatalog implements Catalog, Connections {
                     new TableName(database, NameMatcher.table(database, name.table(), tables(database))), false);
         });
         TableDef table = lake.definition();
-        lakes.asMap().putIfAbsent(table.ref(), lake);
+        // The one that is there has cached listings, and may have been opened under other partitions.
+        lakes.asMap()
+                .merge(table.ref(), lake, (known, fresh) -> known.definition().equals(table) ? known : fresh);
         return table;
     }
 
@@ -88,7 +91,7 @@ public final class WarehouseCatalog implements Catalog, Connections {
 
     @Override
     public List<ScanPlan> plan(List<ScanRequest> requests) {
-        Map<List<Object>, Listing> pinned = new HashMap<>();
+        Map<TableRef, Listing> pinned = new HashMap<>();
         List<ScanPlan> plans = new ArrayList<>();
         for (ScanRequest request : requests) {
             TableDef table = request.table();
@@ -99,19 +102,23 @@ public final class WarehouseCatalog implements Catalog, Connections {
                                 .formatted(table.name(), request.view().suffix()));
             }
             LakeTable lake = lake(table.ref());
-            List<Object> key = List.of(table.ref(), request.version());
-            Listing first = pinned.get(key);
+            // Both formats call the table's own branch so.
+            Version version =
+                    request.version().equals(new Version.Branch("main")) ? Version.CURRENT : request.version();
+            Listing first = version instanceof Version.Current ? pinned.get(table.ref()) : null;
             Listing listing;
-            if (first == null || !(request.version() instanceof Version.Current)) {
-                listing = lake.list(table, request.version(), request.filter());
+            if (first == null) {
+                listing = lake.list(table, version, request.filter());
             } else {
                 Long id = first.snapshotId();
                 listing = id == null ? first : lake.listPinned(table, id, request.filter());
             }
-            pinned.putIfAbsent(key, listing);
+            if (version instanceof Version.Current) {
+                pinned.putIfAbsent(table.ref(), listing);
+            }
             plans.add(plan(request, listing));
         }
-        return plans;
+        return Listings.checkConsistent(plans);
     }
 
     private static ScanPlan plan(ScanRequest request, Listing listing) {

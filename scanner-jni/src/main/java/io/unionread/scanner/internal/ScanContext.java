@@ -1,11 +1,14 @@
 package io.unionread.scanner.internal;
 
 import io.unionread.planner.Column;
+import io.unionread.planner.LakeFile;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One scan's settings and counters. */
-public record ScanContext(int batchSize, boolean caches, Counters counters, List<Column> tailColumns) {
+public record ScanContext(
+        int batchSize, boolean caches, Counters counters, List<Column> tailColumns, UnaryOperator<LakeFile> localCopy) {
     public void count(Counter counter, long amount) {
         counters.add(counter, amount);
     }

@@ -11,6 +11,7 @@ import io.unionread.sql.lake.TimeTravelTest;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -158,6 +159,23 @@ class IcebergUnionTest {
         t.append(4).tier().append(5).tier();
         assertThat(sql.rows("SELECT * FROM t FOR TIME AS OF " + then)).containsExactly("1", "2", "3");
         assertThat(sql.flussScan("SELECT * FROM t FOR TIME AS OF " + then)).contains("unionRead=yes");
+    }
+
+    @Test
+    void aBucketCountThatWasChangedInTheLakePrunesNothingAndMergesNoKeys() {
+        SandboxTable log = db.table("log", "id INT").bucketKey("id").buckets(2).create();
+        SandboxTable keys = keyed().buckets(2).create().upsert(1, "a").tier();
+        for (SandboxTable table : List.of(log, keys)) {
+            Table lake = IcebergReference.lakeOf(db, table);
+            lake.updateSpec()
+                    .removeField(lake.spec().fields().get(0).name())
+                    .addField(Expressions.bucket("id", 64))
+                    .commit();
+        }
+        log.appendAll(IntStream.range(0, 4).mapToObj(id -> row(id))).tier();
+        keys.upsert(1, "b").tier();
+        assertThat(sql.rows("SELECT id FROM log WHERE id IN (1, 2, 3)")).containsExactly("1", "2", "3");
+        sql.assertFails("SELECT * FROM t", ErrorKind.UNSUPPORTED, "partition spec was changed");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.unionread.sql.lake;
 
 import static io.unionread.sql.lake.IcebergWriter.COLUMNS;
 import static io.unionread.sql.lake.IcebergWriter.row;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
@@ -15,7 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +65,36 @@ class IcebergDamageTest extends IcebergTestBase {
     /** Cut there, it is a valid file without records. */
     private static int avroHeader(byte[] file) {
         return Bytes.indexOf(file, Arrays.copyOfRange(file, file.length - 16, file.length)) + 16;
+    }
+
+    @Test
+    void aManifestThatWasRewrittenWholeIsNoDamage() throws IOException {
+        IcebergWriter t = create(COLUMNS);
+        DataFile data = t.append(row(1, "a", 1L));
+        Path manifest = file(".*-m0\\.avro");
+        long recorded = Files.size(manifest);
+        Files.delete(manifest);
+        try (ManifestWriter<DataFile> writer = ManifestFiles.write(
+                2, t.table().spec(), org.apache.iceberg.Files.localOutput(manifest.toFile()), t.snapshot())) {
+            writer.add(DataFiles.builder(t.table().spec())
+                    .withPath(data.location())
+                    .withFileSizeInBytes(data.fileSizeInBytes())
+                    .withRecordCount(1)
+                    .build());
+        }
+        assertThat(Files.size(manifest)).isNotEqualTo(recorded);
+        assertRows(ALL, "1|a|1");
+    }
+
+    @Test
+    void aSummaryThatCountsARemovedTwinIsNoDamage() {
+        IcebergWriter t = create(COLUMNS, "commit.manifest.min-count-to-merge", "2");
+        DataFile twice = t.append(row(1, "a", 1L));
+        t.table().newAppend().appendFile(twice).commit();
+        t.table().newDelete().deleteFile(twice).commit();
+        t.append(row(2, "b", 1L));
+        assertThat(t.table().currentSnapshot().summary()).containsEntry("total-data-files", "2");
+        assertRows(ALL, "2|b|1");
     }
 
     @Test

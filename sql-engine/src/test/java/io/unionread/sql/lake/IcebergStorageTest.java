@@ -168,6 +168,11 @@ class IcebergStorageTest {
         assertThat(onBothPaths(sql, all)).containsExactlyInAnyOrder(ROWS);
         assertThat(counter(sql, "RemoteRequestNum")).isZero();
         assertThat(counter(sql, "NativeLakeFileNum")).isEqualTo(format.equals("parquet") ? 2 : 0);
+        sql.run("SET enable_scan_cache = false");
+        do {
+            assertThat(sql.rows(all)).containsExactlyInAnyOrder(ROWS);
+        } while (counter(sql, "RemoteRequestNum") > 0);
+        assertThat(counter(sql, "FlussLakeDeleteFileNum")).isEqualTo(2);
         assertThat(sql.rows("SHOW TABLES FROM db")).containsExactly("avro", "orc", "parquet");
     }
 
@@ -184,7 +189,7 @@ class IcebergStorageTest {
         assertThat(sql.rows("SHOW TABLES FROM db")).containsExactly("empty", "parquet");
         assertThat(sql.rows("SELECT * FROM c1.`db.inner`.deep")).containsExactlyInAnyOrder(ROWS);
         assertThat(sql.rows("SELECT * FROM db.empty")).isEmpty();
-        sql.assertFails("SELECT * FROM db.files", ErrorKind.UNKNOWN_TABLE);
+        sql.assertFails("SELECT * FROM db.files", ErrorKind.UNKNOWN_TABLE, "db.files");
     }
 
     @Test

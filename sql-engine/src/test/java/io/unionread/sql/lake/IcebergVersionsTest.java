@@ -2,17 +2,24 @@ package io.unionread.sql.lake;
 
 import static io.unionread.sql.lake.IcebergWriter.COLUMNS;
 import static io.unionread.sql.lake.IcebergWriter.row;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.unionread.catalog.Catalog;
 import io.unionread.planner.ErrorKind;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +132,42 @@ class IcebergVersionsTest extends IcebergTestBase {
         assertRows("SELECT id FROM SHOP.T", "1", "2");
         assertThat(sql.rows("SHOW TABLES")).containsExactly("t");
         sql.assertFails("SELECT * FROM `other/../t`", ErrorKind.UNKNOWN_TABLE, "other/../t");
+    }
+
+    @Test
+    void aReplacedTablesOldSnapshotIsRefusedWhereItsTypesDiffer() {
+        Schema cents = new Schema(optional(1, "price", Types.DecimalType.of(10, 2)));
+        IcebergWriter t = create(cents);
+        t.append(row(new BigDecimal("12.50")), row((Object) null));
+        String old = "SELECT price FROM t FOR VERSION AS OF " + t.snapshot();
+        iceberg.buildTable(
+                        TableIdentifier.of("shop", "t"), new Schema(required(1, "price", Types.DecimalType.of(10, 2))))
+                .replaceTransaction()
+                .commitTransaction();
+        assertRows(old + " WHERE price IS NULL", "NULL");
+        iceberg.buildTable(
+                        TableIdentifier.of("shop", "t"), new Schema(optional(1, "price", Types.DecimalType.of(12, 4))))
+                .replaceTransaction()
+                .commitTransaction();
+        assertFails(old + " WHERE price > 1", ErrorKind.UNSUPPORTED, "'price'", "decimal(10, 2)");
+    }
+
+    @Test
+    void partitionsFollowAChangedSpec() {
+        IcebergWriter t = new IcebergWriter(iceberg.createTable(
+                TableIdentifier.of("shop", "t"),
+                COLUMNS,
+                PartitionSpec.builderFor(COLUMNS).identity("v").identity("n").build()));
+        t.append(row(1, "a", 1L));
+        assertThat(sql.column("SHOW PARTITIONS FROM t", 0)).containsExactly("v=a/n=1");
+        t.table()
+                .updateSpec()
+                .removeField("n")
+                .addField(Expressions.truncate("id", 10))
+                .commit();
+        t.append(row(2, "b", 1L));
+        assertThat(sql.column("SHOW PARTITIONS FROM t", 0)).containsExactly("v=a", "v=b");
+        assertRows("SELECT id FROM t WHERE id >= -2147483648", "1", "2");
     }
 
     @Test

@@ -2,6 +2,8 @@ package io.unionread.planner.planning;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.Partition;
@@ -30,6 +32,10 @@ public final class Planner {
     private final LakeSource lake;
     private final ReadMode catalogMode;
     private final TailLimits limits;
+
+    /** By table, lake snapshot and live partitions. Finding it out lists the whole snapshot. */
+    private final Cache<List<Object>, Boolean> allNamed =
+            CacheBuilder.newBuilder().maximumSize(64).build();
 
     public Planner(LogSource log, LakeSource lake, ReadMode catalogMode, TailLimits limits) {
         this.log = log;
@@ -95,7 +101,17 @@ public final class Planner {
         return !table.partitionKey().isEmpty()
                 && lake.canRepeatKeys(table)
                 && (lake.divergingOption(table).isPresent()
-                        || (DroppedPartitions.exist(pin) && !new DroppedPartitions(lake, pin).allNamed()));
+                        || (DroppedPartitions.exist(pin) && !allDroppedAreNamed(pin)));
+    }
+
+    private boolean allDroppedAreNamed(PinnedTable pin) {
+        return allNamed.asMap()
+                .computeIfAbsent(
+                        List.of(
+                                pin.table().ref(),
+                                requireNonNull(pin.lake()).snapshotId(),
+                                Set.copyOf(pin.partitions().keySet())),
+                        any -> new DroppedPartitions(lake, pin).allNamed());
     }
 
     private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys) {

@@ -26,6 +26,9 @@ final class IcebergPredicates {
             if (field != null
                     && field.type().isPrimitiveType()
                     && !domain.equals(Domain.ALL)
+                    // Iceberg takes a required field never to have been NULL, which an older snapshot need not bear
+                    // out.
+                    && !(domain.nullAllowed() && field.isRequired())
                     && domain.ranges().size() <= MAX_RANGES
                     && !IcebergStorage.isPadded(column, metadata)) {
                 Expression any = domain.nullAllowed() ? Expressions.isNull(field.name()) : Expressions.alwaysFalse();
@@ -46,7 +49,7 @@ final class IcebergPredicates {
             return Expressions.equal(name, low);
         }
         Expression bounds = Expressions.notNull(name);
-        if (low != null) {
+        if (low != null && !overflowsWhenTruncated(low)) {
             bounds = Expressions.and(
                     bounds,
                     range.lowInclusive()
@@ -59,5 +62,12 @@ final class IcebergPredicates {
                     range.highInclusive() ? Expressions.lessThanOrEqual(name, high) : Expressions.lessThan(name, high));
         }
         return bounds;
+    }
+
+    /** Rounded down to a partition's width, such a number wraps around, and Iceberg then prunes every partition. */
+    private static boolean overflowsWhenTruncated(Object value) {
+        return value instanceof Integer number
+                ? number < Integer.MIN_VALUE / 2
+                : value instanceof Long wide && wide < Long.MIN_VALUE / 2;
     }
 }

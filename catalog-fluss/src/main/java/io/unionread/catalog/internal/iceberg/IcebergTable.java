@@ -240,6 +240,7 @@ final class IcebergTable implements IcebergStorage {
         if (listing == null) {
             listing = ask("list the lake files of " + name, () -> {
                 long allFiles = state.io().countChecked(snapshot);
+                SnapshotChecks.check(table, state, snapshot);
                 List<FilePlanner.Group> groups = planner.plan(
                         state, snapshot, IcebergPredicates.of(filter, table, state.metadata(), tiered), allFiles);
                 return new Listing(

@@ -8,6 +8,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -23,6 +25,9 @@ import org.apache.paimon.fs.Path;
 final class MetadataFiles implements FileIO {
     private static final long serialVersionUID = 1L;
 
+    /** A block holds more manifests than this, so a list with fewer, and not none, was not cut at a block's end. */
+    private static final int FEWER_THAN_A_BLOCK = 16;
+
     private final transient TableState table;
 
     MetadataFiles(TableState table) {
@@ -31,27 +36,39 @@ final class MetadataFiles implements FileIO {
 
     /**
      * The number of data files in a snapshot, or 0 if its manifest list is too old to say. Nothing records the size of
-     * that list, so one that was cut at a block's end shows only in having fewer files than the snapshot's summary.
+     * that list, so one that was cut at a block's end shows only in having fewer files than the snapshot's summary. A
+     * summary also counts too many once a file that was added twice is removed, and its successors inherit that.
      */
     long countChecked(Snapshot snapshot) {
-        count(snapshot, snapshot.deleteManifests(this), SnapshotSummary.TOTAL_DELETE_FILES_PROP);
-        return count(snapshot, snapshot.dataManifests(this), SnapshotSummary.TOTAL_DATA_FILES_PROP);
+        int manifests = snapshot.allManifests(this).size();
+        if ((manifests == 0 || manifests > FEWER_THAN_A_BLOCK)
+                && missingFiles(snapshot) > 0
+                && !snapshot.summary().containsKey(SnapshotSummary.DELETED_DUPLICATE_FILES)) {
+            Snapshot parent =
+                    snapshot.parentId() == null ? null : table.metadata().snapshot(snapshot.parentId());
+            if (parent == null || missingFiles(snapshot) > missingFiles(parent)) {
+                throw new UncheckedIOException(new EOFException("%s lacks %d of the files that its snapshot counts"
+                        .formatted(snapshot.manifestListLocation(), missingFiles(snapshot))));
+            }
+        }
+        return liveFiles(snapshot.dataManifests(this)).orElse(0);
     }
 
-    private static long count(Snapshot snapshot, List<ManifestFile> manifests, String total) {
-        if (manifests.stream()
-                .anyMatch(manifest -> manifest.addedFilesCount() == null || manifest.existingFilesCount() == null)) {
-            return 0;
-        }
-        long listed = manifests.stream()
-                .mapToLong(manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
-                .sum();
-        long recorded = snapshot.summary() == null ? 0 : PropertyUtil.propertyAsLong(snapshot.summary(), total, 0);
-        if (listed < recorded) {
-            throw new UncheckedIOException(new EOFException("%s lists %d files, and its snapshot has %s=%d"
-                    .formatted(snapshot.manifestListLocation(), listed, total, recorded)));
-        }
-        return listed;
+    private long missingFiles(Snapshot snapshot) {
+        Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
+        long counted = PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)
+                + PropertyUtil.propertyAsLong(summary, SnapshotSummary.TOTAL_DELETE_FILES_PROP, 0);
+        return Math.max(0, counted - liveFiles(snapshot.allManifests(this)).orElse(counted));
+    }
+
+    private static OptionalLong liveFiles(List<ManifestFile> manifests) {
+        return manifests.stream()
+                        .anyMatch(
+                                manifest -> manifest.addedFilesCount() == null || manifest.existingFilesCount() == null)
+                ? OptionalLong.empty()
+                : OptionalLong.of(manifests.stream()
+                        .mapToLong(manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
+                        .sum());
     }
 
     static UnionReadException encrypted(String location) {
@@ -63,19 +80,37 @@ final class MetadataFiles implements FileIO {
 
     @Override
     public InputFile newInputFile(String location) {
-        return read(location, OptionalLong.empty());
+        return input(location, read(location));
     }
 
+    /** Iceberg's tool for copying a table rewrites the manifests and keeps their old sizes, so there the entries count. */
     @Override
-    public InputFile newInputFile(String location, long length) {
-        return read(location, OptionalLong.of(length));
+    public InputFile newInputFile(ManifestFile manifest) {
+        if (manifest.keyMetadata() != null) {
+            throw encrypted(manifest.path());
+        }
+        byte[] bytes = read(manifest.path());
+        long entries = liveFiles(List.of(manifest)).orElse(Long.MIN_VALUE)
+                + Objects.requireNonNullElse(manifest.deletedFilesCount(), 0);
+        try {
+            if (bytes.length != manifest.length() && AvroContainer.records(bytes) != entries) {
+                throw new EOFException("%s has %d bytes instead of %d"
+                        .formatted(table.path(manifest.path()), bytes.length, manifest.length()));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return input(manifest.path(), bytes);
     }
 
-    private InputFile read(String location, OptionalLong length) {
+    private static InputFile input(String location, byte[] bytes) {
+        return new StoredInput(location, bytes.length, () -> new ByteArraySeekableStream(bytes));
+    }
+
+    private byte[] read(String location) {
         Path path = table.path(location);
         try {
-            byte[] bytes = AvroContainer.readWhole(table.storage().newInputStream(path), path.toString(), length);
-            return new StoredInput(location, bytes.length, () -> new ByteArraySeekableStream(bytes));
+            return AvroContainer.readWhole(table.storage().newInputStream(path), path.toString(), OptionalLong.empty());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

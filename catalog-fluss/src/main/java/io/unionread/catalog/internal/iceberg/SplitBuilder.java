@@ -151,7 +151,8 @@ final class SplitBuilder {
                         encoded.encode(),
                         null),
                 values,
-                bucket.count());
+                // Fluss numbers its buckets by its own count, whatever the spec has been changed to.
+                bucket.count() == table.bucketCount() || table.hasPrimaryKey() ? bucket.count() : -1);
     }
 
     private boolean isBucketKey(int fieldId) {

@@ -130,6 +130,7 @@ final class EqualityDeletes {
         int oldest = pending.get(pending.size() - 1).firstUnapplied();
         List<LakeFile> newestFirst = Lists.reverse(deletes.subList(oldest, deletes.size())).stream()
                 .map(Delete::file)
+                .map(scan.localCopy())
                 .toList();
         long allKeys = newestFirst.stream().mapToLong(LakeFile::rows).sum();
         FieldReader reader = files.reader(newestFirst);

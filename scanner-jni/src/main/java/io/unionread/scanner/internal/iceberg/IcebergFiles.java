@@ -179,7 +179,10 @@ final class IcebergFiles implements LakeFiles {
                                 : "#" + new TreeSet<>(TypeUtil.getProjectedIds(Types.StructType.of(field)))))
                 .sorted(Comparator.comparing(each -> each.column().name()))
                 .collect(Collectors.toCollection(ArrayList::new));
-        if (key.size() == 1 && requireNonNull(key.get(0).field()).isOptional()) {
+        if (key.size() == 1
+                && IcebergTypes.newestFirst(table.get())
+                        .map(each -> each.findField(ids.get(0)))
+                        .anyMatch(field -> field == null || field.isOptional())) {
             // NULL equals NULL here, and only a key of several columns tells it from a value.
             key.add(new Selected(Column.of("#", DataType.of(DataType.Kind.BOOLEAN)), null));
         }

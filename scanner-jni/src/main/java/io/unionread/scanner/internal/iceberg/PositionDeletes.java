@@ -73,6 +73,7 @@ record PositionDeletes(IcebergFiles files, ScanCache cache, ScanContext scan) {
                                 || cache.peek(new DeleteKey(delete.file(), null))
                                         .isEmpty()))
                 .map(Delete::file)
+                .map(scan.localCopy())
                 .toList()));
         for (Delete delete : deletes) {
             load(delete, reader)
@@ -96,10 +97,11 @@ record PositionDeletes(IcebergFiles files, ScanCache cache, ScanContext scan) {
         if (positions == null) {
             scan.count(Counter.DELETE_FILES_READ, 1);
             ByteRange vector = delete.vector();
+            LakeFile file = scan.localCopy().apply(delete.file());
             positions = new Positions(
                     vector == null
-                            ? readFile(delete.file(), reader.get())
-                            : Map.of(requireNonNull(delete.target()), readVector(delete, vector, reader.get())));
+                            ? readFile(file, reader.get())
+                            : Map.of(requireNonNull(delete.target()), readVector(delete, file, vector, reader.get())));
             if (scan.caches()) {
                 cache.put(key, positions, old -> true);
             }
@@ -133,8 +135,7 @@ record PositionDeletes(IcebergFiles files, ScanCache cache, ScanContext scan) {
     }
 
     /** Iceberg checks the vector's length, checksum and number of positions. */
-    private static PositionDeleteIndex readVector(Delete delete, ByteRange vector, FieldReader reader) {
-        LakeFile file = delete.file();
+    private static PositionDeleteIndex readVector(Delete delete, LakeFile file, ByteRange vector, FieldReader reader) {
         int length = Math.toIntExact(vector.end() - vector.start());
         reader.errors().checkSize(file, reader.storage());
         try (SeekableInputStream in = reader.storage().newInputStream(new Path(file.path()))) {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * and keeps nothing. The second shows that the table is being written to, and builds an index if the cache has room.
  */
 public final class KeyFinder {
+    private static final int PROBES_TO_OPEN_A_FILE = 100_000;
+
     private record IndexKey(String path, List<Column> key) implements ScanCache.Key<KeyIndex> {
         @Override
         public Class<KeyIndex> valueType() {
@@ -67,14 +69,16 @@ public final class KeyFinder {
         }
         LakeFile file = files.split().files().get(fileIndex);
         IndexKey indexKey = new IndexKey(file.path(), keys.columns());
-        KeyIndex index = scan.caches() ? cache.get(indexKey) : null;
+        // An index is asked for each key, and a small file is sooner read.
+        boolean indexed = scan.caches() && keys.size() - fromId < file.rows() + PROBES_TO_OPEN_A_FILE;
+        KeyIndex index = indexed ? cache.get(indexKey) : null;
         if (index != null) {
             scan.count(Counter.KEY_INDEX_HITS, 1);
         } else if (!mayHold(fileIndex, keys, fromId)) {
             return;
         } else {
             scan.count(Counter.LAKE_KEYS_READ, file.rows());
-            index = scan.caches() ? indexOnSecondVisit(file, indexKey) : null;
+            index = indexed ? indexOnSecondVisit(file, indexKey) : null;
         }
         if (index == null) {
             scan(files.keys(file, keys.columns()), keys, positions);

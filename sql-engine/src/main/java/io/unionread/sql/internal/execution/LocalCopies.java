@@ -7,6 +7,7 @@ import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
+import io.unionread.planner.TableRef;
 import java.util.List;
 
 /**
@@ -50,12 +51,21 @@ final class LocalCopies implements AutoCloseable {
                 && split instanceof LakeSplit lake
                 && !lake.files().stream().allMatch(LakeFile::local)
                 && Connections.of(catalog).lake(lake.table()).readsCopies()) {
-            lake.files().stream()
-                    .filter(file -> !file.local())
-                    .forEach(file -> lease.missed(
-                            file,
-                            () -> Connections.of(catalog).lake(lake.table()).remoteFile(file)));
+            lake.files().stream().filter(file -> !file.local()).forEach(file -> missed(catalog, lake.table(), file));
         }
+    }
+
+    /** For a file that no split lists, and that is about to be read. */
+    LakeFile copyOrNote(Catalog catalog, TableRef table, LakeFile file) {
+        LakeFile read = enabled && !file.local() ? copyOf(file) : file;
+        if (enabled && !read.local()) {
+            missed(catalog, table, file);
+        }
+        return read;
+    }
+
+    private void missed(Catalog catalog, TableRef table, LakeFile file) {
+        lease.missed(file, () -> Connections.of(catalog).lake(table).remoteFile(file));
     }
 
     /** A copy is as damaged as its file was, and must not outlive that file's repair. */

@@ -56,7 +56,7 @@ final class TableRelation {
         this.joined = joined;
         this.inputs = inputs;
         this.profile = profile;
-        this.options = options.withTailColumns(scan.plan().request().columns());
+        this.options = scan.options(options);
         this.zone = zone;
         this.scanner = scan.table().connector().scanner();
         this.positions = List.copyOf(scan.node().columns().values());

@@ -71,6 +71,13 @@ final class TableScan {
         return readByDuckDb.containsKey(split);
     }
 
+    /** The query's options, with all that they need to know of this table. */
+    ScanOptions options(ScanOptions query) {
+        return query.withTailColumns(plan.request().columns())
+                .withLocalCopies(file -> copies.copyOrNote(
+                        table.connector().catalog(), table.table().ref(), file));
+    }
+
     /** Hands a split to the scanner. Counting rows is no reason to copy its files. */
     Batches open(Split split, ScanOptions options) {
         List<Column> columns = plan.request().columns();
