@@ -13,11 +13,11 @@
     <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId></dependency>
     <dependency><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><scope>runtime</scope></dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>${hadoop.version}</version>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>${hadoop.servers.version}</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minikdc</artifactId><version>${hadoop.version}</version>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minikdc</artifactId><version>${hadoop.servers.version}</version>
       <exclusions><exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <!-- Hive's own lists of dependencies have two hundred jars, of which a metastore loads these few. -->
@@ -93,6 +93,18 @@
                 <artifactItem><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-core</artifactId><version>3.1.0</version></artifactItem>
                 <artifactItem><groupId>commons-collections</groupId><artifactId>commons-collections</artifactId><version>3.2.2</version></artifactItem>
                 <artifactItem><groupId>org.apache.thrift</groupId><artifactId>libthrift</artifactId><version>0.9.3</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- For a sandbox that tiers through the metastore, in the version of the Iceberg in Fluss's plugin. -->
+            <id>iceberg</id>
+            <phase>generate-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-hive-metastore</artifactId><version>1.10.1</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

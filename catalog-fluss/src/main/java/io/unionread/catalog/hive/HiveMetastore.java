@@ -6,6 +6,7 @@ import io.trino.hive.thrift.metastore.ClientCapability;
 import io.trino.hive.thrift.metastore.GetTableRequest;
 import io.trino.hive.thrift.metastore.GetTablesRequest;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
+import io.trino.hive.thrift.metastore.Table;
 import io.unionread.catalog.spi.LakeFailures;
 import io.unionread.catalog.spi.WarehouseSettings;
 import io.unionread.planner.ErrorKind;
@@ -31,6 +32,10 @@ public final class HiveMetastore implements AutoCloseable {
     public record Format(String name, Predicate<HiveTable> marks) {}
 
     private final Format format;
+
+    /** A metastore lowers the case of names. Fluss keeps it, and other catalogs want the exact name. */
+    private final boolean underFluss;
+
     private final Optional<String> catalog;
     private final MetastoreServers servers;
     private final LakeFailures failures;
@@ -38,7 +43,8 @@ public final class HiveMetastore implements AutoCloseable {
     /** Shows the tables of one format. Fails at once on settings that cannot work. */
     public HiveMetastore(WarehouseSettings lake, Format format) {
         String prefix = lake.propertyPrefix();
-        String key = prefix.isEmpty() ? URIS : URI;
+        this.underFluss = !prefix.isEmpty();
+        String key = underFluss ? URI : URIS;
         // The catalog's own addresses, under either name, come before the cluster's.
         String uris = Optional.ofNullable(lake.catalog().withPrefix(prefix).get(URI))
                 .filter(own -> !own.isBlank())
@@ -81,14 +87,10 @@ public final class HiveMetastore implements AutoCloseable {
                 .toList();
     }
 
-    /**
-     * Refuses a table of another format.
-     *
-     * @param anyCase whether the name may differ in case from the metastore's, as that of a Fluss table does
-     */
-    public Optional<HiveTable> find(TableName name, boolean anyCase) {
+    /** Refuses a table of another format. */
+    public Optional<HiveTable> find(TableName name) {
         Optional<HiveTable> found =
-                lookUp(name).filter(table -> anyCase || name.equals(new TableName(table.database(), table.name())));
+                lookUp(name).filter(table -> underFluss || name.equals(new TableName(table.database(), table.name())));
         if (found.isPresent() && !format.marks().test(found.get())) {
             throw new UnionReadException(
                     ErrorKind.UNSUPPORTED,
@@ -104,7 +106,14 @@ public final class HiveMetastore implements AutoCloseable {
                 .setCapabilities(capabilities());
         return servers.call("look up " + name, client -> {
             try {
-                return Optional.of(HiveTable.of(client.getTableReq(request).getTable()));
+                Table table = client.getTableReq(request).getTable();
+                if (catalog.isPresent() && !table.isSetCatName()) {
+                    throw new UnionReadException(
+                            ErrorKind.UNSUPPORTED,
+                            "Cannot read %s: the metastore is older than Hive 3, and has no catalog '%s'. Remove the property metastore.catalog.default."
+                                    .formatted(name, catalog.get()));
+                }
+                return Optional.of(HiveTable.of(table));
             } catch (NoSuchObjectException e) {
                 return Optional.empty();
             }

@@ -2,6 +2,8 @@ package io.unionread.catalog.hive;
 
 import io.trino.hive.thrift.metastore.StorageDescriptor;
 import io.trino.hive.thrift.metastore.Table;
+import io.unionread.planner.ErrorKind;
+import io.unionread.planner.UnionReadException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,9 +29,12 @@ public record HiveTable(
         return Optional.ofNullable(parameters.get(key));
     }
 
-    /** Whether the parameter {@code table_type}, by which lake formats mark their tables, names this one. */
-    public boolean hasType(String format) {
-        return parameter("table_type").filter(format::equalsIgnoreCase).isPresent();
+    /** The error for an entry that leads nowhere. What it has follows "gives it". */
+    public UnionReadException lost(String what) {
+        return new UnionReadException(
+                ErrorKind.UNAVAILABLE,
+                "Cannot open the lake table %s: the Hive metastore gives it %s. Restore the files, or correct its entry."
+                        .formatted(this, what));
     }
 
     /** Parameters may hold secrets. */

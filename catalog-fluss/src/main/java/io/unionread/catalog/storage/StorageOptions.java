@@ -60,10 +60,10 @@ public record StorageOptions(Map<String, String> values) {
                 values.put(known, value.strip());
             } else if (lower.equals(TIMEOUT) || lower.equals(RETRIES)) {
                 values.put(lower, value.strip());
+            } else if (key.matches("(hadoop\\.)?(hive\\.metastore\\..+|metastore\\.catalog\\.default)")) {
+                values.put(key.replaceFirst("^hadoop\\.", ""), value.strip());
             } else if (Stream.of("hadoop", "dfs.", "fs.", "ipc.").anyMatch(key::startsWith)) {
                 values.put(key, value);
-            } else if (key.startsWith("hive.metastore.") || key.equals("metastore.catalog.default")) {
-                values.put(key, value.strip());
             }
         });
         StorageOptions checked = new StorageOptions(values);

@@ -94,7 +94,7 @@ final class HadoopServices implements AutoCloseable {
     static SandboxBuilder withHiveClient(SandboxBuilder sandbox) throws IOException {
         try (DirectoryStream<Path> jars = Files.newDirectoryStream(
                 BUILD.resolve("lib"),
-                "{hive-*,libthrift-*,libfb303-*,commons-lang*,guava-*,failureaccess-*,javax.jdo-*}")) {
+                "{hive-*,iceberg-*,jackson-*,libthrift-*,libfb303-*,commons-lang*,guava-*,failureaccess-*,javax.jdo-*}")) {
             jars.forEach(sandbox::addToClassPath);
         }
         return sandbox;

@@ -28,6 +28,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
 import org.apache.paimon.table.FileStoreTable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -110,6 +120,8 @@ class HiveMetastoreTest {
     @Test
     void tablesAreReadWhereTheMetastoreSaysTheyAre() {
         assertReadsTheShop(paimon(hadoop.metastore()));
+        paimon(hadoop.metastore(), "metastore.catalog.default", "spark")
+                .assertFails(ALL, ErrorKind.UNSUPPORTED, "older than Hive 3");
     }
 
     @Test
@@ -214,6 +226,89 @@ class HiveMetastoreTest {
                     .toList();
 
             assertThat(answers).extracting(CompletableFuture::join).containsOnly(List.of("items", "lost", "orders"));
+        }
+    }
+
+    @Test
+    void anIcebergTableIsReadAtTheMetadataFileThatItsEntryNames() throws Exception {
+        Table events = new HadoopTables(new Configuration())
+                .create(
+                        new Schema(Types.NestedField.required(1, "id", Types.IntegerType.get())),
+                        folder.resolve("events").toString());
+        append(events, 1);
+        append(events, 2);
+        String metadata = events.location() + "/metadata/v%d.metadata.json";
+        TestSession sql = iceberg();
+        try (MetastoreWriter ice = new MetastoreWriter(hadoop.metastore(), "ice")) {
+            ice.enter("events", TEXT, null, Map.of("table_type", "ICEBERG", "metadata_location", metadata.formatted(2)))
+                    .enter(
+                            "lost",
+                            TEXT,
+                            null,
+                            Map.of("table_type", "iceberg", "metadata_location", metadata.formatted(9)))
+                    .enter("foreign", TEXT, null, Map.of("table_type", "ICEBERG"))
+                    .enter("view", TEXT, null, Map.of("table_type", "ICEBERG-VIEW"))
+                    .paimon("orders", orders);
+            assertThat(onBothPaths(sql, "SELECT * FROM Ice.EVENTS")).containsExactly("1");
+
+            ice.setParameter("events", "metadata_location", metadata.formatted(3));
+        }
+
+        assertThat(onBothPaths(sql, "SELECT * FROM ice.events")).containsExactlyInAnyOrder("1", "2");
+        assertThat(sql.rows("SHOW TABLES FROM ice")).containsExactly("events", "foreign", "lost");
+        sql.assertFails("SELECT * FROM ice.event", ErrorKind.UNKNOWN_TABLE, "events");
+        sql.assertFails("SELECT * FROM ice.orders", ErrorKind.UNSUPPORTED, "not as a table of Iceberg");
+        sql.assertFails("SELECT * FROM ice.foreign", ErrorKind.UNSUPPORTED, "has no metadata_location");
+        sql.assertFails("SELECT * FROM ice.lost", ErrorKind.UNAVAILABLE, metadata.formatted(9), "cannot find");
+    }
+
+    private static TestSession iceberg() {
+        return engine.session(
+                Map.of("type", "iceberg", "iceberg.catalog.type", "hms", "hive.metastore.uris", hadoop.metastore()));
+    }
+
+    private static void append(Table table, int id) throws Exception {
+        DataWriter<Record> file = Parquet.writeData(table.io().newOutputFile(table.location() + "/" + id + ".parquet"))
+                .forTable(table)
+                .createWriterFunc(GenericParquetWriter::create)
+                .build();
+        try (file) {
+            file.write(GenericRecord.create(table.schema()).copy("id", id));
+        }
+        table.newAppend().appendFile(file.toDataFile()).commit();
+    }
+
+    @Test
+    @Tag("long")
+    void aClusterTiersToIcebergThroughTheMetastore() throws Exception {
+        try (Sandbox sandbox = HadoopServices.withHiveClient(TestDatabase.ownSandbox())
+                .lake("iceberg")
+                .set("datalake.iceberg.type", "hive")
+                .set("datalake.iceberg.uri", hadoop.metastore())
+                // Hive's locks need tables that this metastore lacks.
+                .set("datalake.iceberg.iceberg.hadoop.iceberg.engine.hive.lock-enabled", "false")
+                // Fluss's plugin renames Jackson, which Iceberg's Hive catalog calls only to copy summaries.
+                .set("datalake.iceberg.iceberg.hadoop.iceberg.hive.table-property-max-size", "0")
+                .start()) {
+            SandboxTable table = sandbox.database("frozen")
+                    .table("Orders", "id INT, v STRING")
+                    .primaryKey("id")
+                    .create();
+            table.upsert(1, "a").upsert(2, "b").tier().upsert(3, "c");
+            TestSession fluss = engine.session(Map.of(
+                    "type",
+                    "fluss",
+                    "fluss.bootstrap.servers",
+                    sandbox.bootstrap(),
+                    "fluss.union_read.mode",
+                    "required"));
+            String all = "SELECT id, v FROM frozen.orders ORDER BY id";
+            assertThat(onBothPaths(fluss, all)).containsExactly("1|a", "2|b", "3|c");
+
+            table.delete(2).tier().upsert(1, "tail");
+
+            assertThat(onBothPaths(fluss, all)).containsExactly("1|tail", "3|c");
+            assertThat(onBothPaths(iceberg(), all)).containsExactly("1|a", "3|c");
         }
     }
 

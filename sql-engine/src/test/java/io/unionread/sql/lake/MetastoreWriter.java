@@ -21,7 +21,7 @@ final class MetastoreWriter implements AutoCloseable {
     static final String PAIMON = "org.apache.paimon.hive.mapred.PaimonInputFormat";
     static final String TEXT = "org.apache.hadoop.mapred.TextInputFormat";
 
-    final ThriftHiveMetastore.Client client;
+    private final ThriftHiveMetastore.Client client;
     private final TSocket socket;
     private final String catalog;
     private final String database;
@@ -64,6 +64,12 @@ final class MetastoreWriter implements AutoCloseable {
                         .setInputFormat(inputFormat)
                         .setLocation(location)));
         return this;
+    }
+
+    void setParameter(String name, String key, String value) throws TException {
+        Table table = client.getTable(database, name);
+        table.putToParameters(key, value);
+        client.alterTable(database, name, table);
     }
 
     @Override

@@ -46,17 +46,19 @@ final class IcebergWarehouse implements Warehouse {
         this.directory = switch (type) {
             case "hadoop" -> new HadoopTables(new StoreFileIO(stores, settings.storage()), option("warehouse"));
             case "rest" -> new RestTables(settings, stores);
+            case "hive", "hms" -> new HiveTables(new StoreFileIO(stores, settings.storage()), settings);
             default ->
                 throw new UnionReadException(
                         ErrorKind.UNSUPPORTED,
-                        "Iceberg's catalog '%s' is not supported. Set '%s' to 'hadoop' or 'rest'."
+                        "Iceberg's catalog '%s' is not supported. Set '%s' to 'hadoop', 'rest' or 'hms'."
                                 .formatted(
                                         type,
                                         settings.propertyPrefix().isEmpty()
                                                 ? IcebergOptions.DORIS_TYPE
                                                 : settings.propertyPrefix() + IcebergOptions.TYPE));
         };
-        if (option(directory.locationKey()).isEmpty()) {
+        if (!(directory instanceof HiveTables)
+                && option(directory.locationKey()).isEmpty()) {
             throw new UnionReadException(
                     ErrorKind.INVALID_ARGUMENT,
                     "Property '%s' is missing. Set it to %s."
@@ -130,7 +132,7 @@ final class IcebergWarehouse implements Warehouse {
 
     @Override
     public LakeFailures failures() {
-        return new LakeFailures(settings, directory.locationKey());
+        return directory.failures(settings);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.unionread.catalog.internal.iceberg;
 
+import io.unionread.catalog.spi.LakeFailures;
+import io.unionread.catalog.spi.WarehouseSettings;
 import io.unionread.planner.TableName;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 interface TableDirectory extends Closeable {
     /** The option that says where it is. */
     String locationKey();
+
+    default LakeFailures failures(WarehouseSettings settings) {
+        return new LakeFailures(settings, locationKey());
+    }
 
     List<String> databases() throws IOException;
 

@@ -2,8 +2,6 @@ package io.unionread.catalog.internal.paimon;
 
 import io.unionread.catalog.hive.HiveMetastore;
 import io.unionread.catalog.hive.HiveTable;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.UnionReadException;
 import java.util.function.Function;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
@@ -31,7 +29,7 @@ final class MetastoreTables {
 
     static Table open(HiveTable entry, CatalogContext context, Function<Path, FileIO> files) {
         Path folder = new Path(
-                entry.parameter(OWN_LOCATION).or(entry::location).orElseThrow(() -> lost(entry, "no location")));
+                entry.parameter(OWN_LOCATION).or(entry::location).orElseThrow(() -> entry.lost("no location")));
         Catalog ofOneTable = new FileSystemCatalog(files.apply(folder), folder, context) {
             @Override
             public Path getTableLocation(Identifier any) {
@@ -41,14 +39,7 @@ final class MetastoreTables {
         try {
             return ofOneTable.getTable(Identifier.create(entry.database(), entry.name()));
         } catch (Catalog.TableNotExistException e) {
-            throw lost(entry, "the location " + folder + ", where this machine finds no Paimon table");
+            throw entry.lost("the location " + folder + ", where this machine finds no Paimon table");
         }
-    }
-
-    private static UnionReadException lost(HiveTable entry, String location) {
-        return new UnionReadException(
-                ErrorKind.UNAVAILABLE,
-                "Cannot open the lake table %s: the Hive metastore gives it %s. Restore the files, or correct the table's location."
-                        .formatted(entry, location));
     }
 }

@@ -154,7 +154,7 @@ final class PaimonWarehouse implements Warehouse {
         }
         Table table;
         try {
-            table = load(name, tiered).orElse(null);
+            table = load(name).orElse(null);
         } catch (IOException | RuntimeException e) {
             throw failure("open the lake table " + name, e);
         }
@@ -176,9 +176,9 @@ final class PaimonWarehouse implements Warehouse {
         return Optional.of(new PaimonLake(this, name, files, tiered));
     }
 
-    private Optional<Table> load(TableName name, boolean tiered) throws IOException {
+    private Optional<Table> load(TableName name) throws IOException {
         if (hive != null) {
-            return hive.find(name, tiered).map(entry -> MetastoreTables.open(entry, context(), this::files));
+            return hive.find(name).map(entry -> MetastoreTables.open(entry, context(), this::files));
         }
         try {
             return Optional.of(catalog().getTable(Identifier.create(name.database(), name.table())));

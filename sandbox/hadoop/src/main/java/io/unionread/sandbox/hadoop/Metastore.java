@@ -42,8 +42,6 @@ final class Metastore {
                         "None",
                         "hive.metastore.schema.verification",
                         "false",
-                        "hive.metastore.try.direct.sql",
-                        "false",
                         "hive.metastore.expression.proxy",
                         NoPartitionFilters.class.getName(),
                         "hive.metastore.warehouse.dir",
