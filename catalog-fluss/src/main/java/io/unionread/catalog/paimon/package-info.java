@@ -1,5 +1,5 @@
 /**
- * What planning and scanning both need of Paimon: a table's storage, its splits, types and options, and read-only formats. It depends on storage, and plans nothing.
+ * What planning and scanning both need of Paimon: a table's storage, its splits and options, and read-only formats. It depends on storage, and plans nothing.
  */
 @NullMarked
 package io.unionread.catalog.paimon;

@@ -1,7 +1,7 @@
 package io.unionread.catalog.internal.paimon;
 
 import com.google.common.hash.Hashing;
-import io.unionread.catalog.paimon.PaimonTypes;
+import io.unionread.catalog.fileio.DecoderTypes;
 import io.unionread.planner.Partition;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
@@ -29,7 +29,7 @@ final class PlainTables {
                 .asLong();
         return new TableDef(
                 new TableRef(name, id & Long.MAX_VALUE, (int) schema.id()),
-                PaimonTypes.columns(schema.logicalRowType()),
+                DecoderTypes.columns(schema.logicalRowType()),
                 schema.primaryKeys(),
                 schema.partitionKeys(),
                 schema.numBuckets() > 0 ? schema.bucketKeys() : List.of(),

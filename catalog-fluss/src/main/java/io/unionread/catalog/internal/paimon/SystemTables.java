@@ -1,7 +1,7 @@
 package io.unionread.catalog.internal.paimon;
 
 import io.unionread.catalog.LakeMetadata;
-import io.unionread.catalog.paimon.PaimonTypes;
+import io.unionread.catalog.fileio.DecoderTypes;
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
 import io.unionread.planner.DataType.Kind;
@@ -44,7 +44,7 @@ final class SystemTables {
         ReadBuilder builder = system.newReadBuilder();
         builder.newRead().createReader(builder.newScan().plan()).forEachRemaining(row -> rows.add(values(row, type)));
         return new LakeMetadata(
-                PaimonTypes.columns(type).stream().map(SystemTables::zoned).toList(), rows);
+                DecoderTypes.columns(type).stream().map(SystemTables::zoned).toList(), rows);
     }
 
     private static Column zoned(Column column) {

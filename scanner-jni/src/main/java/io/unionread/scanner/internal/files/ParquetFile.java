@@ -1,7 +1,7 @@
 package io.unionread.scanner.internal.files;
 
+import io.unionread.catalog.fileio.DecoderTypes;
 import io.unionread.catalog.fileio.ForwardingFileIO;
-import io.unionread.catalog.paimon.PaimonTypes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +77,7 @@ public final class ParquetFile implements StoredFile {
         ShreddingReadPlan plan = shredding(columns, ParquetReaderFactory.readFieldMetadata(reader));
         MessageType schema = footer().getFileMetaData().getSchema();
         Set<String> unusual = ParquetColumns.encodedOtherwise(footer(), ParquetColumns.SIMPLE_ENCODINGS);
-        if (PaimonTypes.columns(plan.physicalRowType()).stream()
+        if (DecoderTypes.columns(plan.physicalRowType()).stream()
                 .allMatch(column -> !unusual.contains(column.name())
                         && ParquetColumns.declares(schema.getType(column.name()), column.type()))) {
             return new ParquetReaderFactory(new Options(OPTIONS), columns, batchRows, null)

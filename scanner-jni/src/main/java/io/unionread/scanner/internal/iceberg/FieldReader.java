@@ -2,13 +2,13 @@ package io.unionread.scanner.internal.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import io.unionread.catalog.fileio.DecoderTypes;
 import io.unionread.catalog.iceberg.IcebergStorage;
 import io.unionread.catalog.iceberg.StoredInput;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.files.DecodedRows;
-import io.unionread.scanner.internal.files.DecoderTypes;
 import io.unionread.scanner.internal.files.ParquetFile;
 import io.unionread.scanner.internal.files.StoredFile;
 import io.unionread.scanner.internal.lake.LakeErrors;
@@ -113,7 +113,7 @@ record FieldReader(TableMetadata table, FileIO storage, LakeErrors errors) {
                 return nulls(file, selected);
             }
             return new DecodedRows(
-                    parquet.read(DecoderTypes.of(present)),
+                    parquet.read(DecoderTypes.rowType(present)),
                     present.stream().map(Column::name).toList(),
                     columns,
                     padded,

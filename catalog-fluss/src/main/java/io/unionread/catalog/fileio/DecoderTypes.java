@@ -1,4 +1,4 @@
-package io.unionread.catalog.paimon;
+package io.unionread.catalog.fileio;
 
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
@@ -7,14 +7,17 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.types.ArrayType;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataTypeChecks;
+import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.RowType;
 
-/** Paimon's types as the planner's. */
-public final class PaimonTypes {
-    private PaimonTypes() {}
+/** Between the planner's types and those of the decoders, which are Paimon's. */
+public final class DecoderTypes {
+    private DecoderTypes() {}
 
     public static List<Column> columns(RowType row) {
         return row.getFields().stream()
@@ -49,6 +52,39 @@ public final class PaimonTypes {
                         ErrorKind.UNSUPPORTED,
                         "Column '%s' has Paimon's type %s, which is not supported. Copy the other columns to a table without it."
                                 .formatted(column, type.asSQLString()));
+        };
+    }
+
+    public static RowType rowType(List<Column> columns) {
+        return row(columns, new AtomicInteger());
+    }
+
+    private static RowType row(List<Column> columns, AtomicInteger ids) {
+        return new RowType(columns.stream()
+                .map(column -> new DataField(ids.getAndIncrement(), column.name(), type(column.type(), ids)))
+                .toList());
+    }
+
+    private static org.apache.paimon.types.DataType type(DataType type, AtomicInteger ids) {
+        return switch (type.kind()) {
+            case BOOLEAN -> DataTypes.BOOLEAN();
+            case TINYINT -> DataTypes.TINYINT();
+            case SMALLINT -> DataTypes.SMALLINT();
+            case INT -> DataTypes.INT();
+            case BIGINT -> DataTypes.BIGINT();
+            case FLOAT -> DataTypes.FLOAT();
+            case DOUBLE -> DataTypes.DOUBLE();
+            case DECIMAL -> DataTypes.DECIMAL(type.precision(), type.scale());
+            case CHAR -> DataTypes.CHAR(type.precision());
+            case STRING -> DataTypes.STRING();
+            case BINARY, BYTES -> DataTypes.BYTES();
+            case DATE -> DataTypes.DATE();
+            case TIME -> DataTypes.TIME(type.precision());
+            case TIMESTAMP -> DataTypes.TIMESTAMP(type.precision());
+            case TIMESTAMP_LTZ -> DataTypes.TIMESTAMP_WITH_LOCAL_TIME_ZONE(type.precision());
+            case ARRAY -> DataTypes.ARRAY(type(type.child(0), ids));
+            case MAP -> DataTypes.MAP(type(type.child(0), ids), type(type.child(1), ids));
+            case ROW -> row(type.children(), ids);
         };
     }
 }
