@@ -2,6 +2,7 @@ package io.unionread.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.Partition;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
@@ -11,6 +12,7 @@ import io.unionread.planner.TieringStatus;
 import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The databases and tables of one Fluss cluster or lake. A catalog is read-only and thread-safe, and is meant to live long: it keeps
@@ -49,6 +51,14 @@ public interface Catalog extends AutoCloseable {
 
     default ScanPlan plan(ScanRequest request) {
         return plan(List.of(request)).get(0);
+    }
+
+    /**
+     * A far quicker way to the request's rows than its plan, if its filter names a few keys and Fluss holds all their
+     * rows. Use it only for a table that the statement reads once.
+     */
+    default Optional<KeyLookup> lookup(ScanRequest request) {
+        return Optional.empty();
     }
 
     /** Forgets all that is cached about the lake's metadata. */

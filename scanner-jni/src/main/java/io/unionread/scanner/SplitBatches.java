@@ -1,6 +1,5 @@
 package io.unionread.scanner;
 
-import io.unionread.planner.Split;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
@@ -25,13 +24,14 @@ final class SplitBatches implements Batches {
     private boolean exhausted;
     private @Nullable UnionReadException failure;
 
-    SplitBatches(Split split, Schema schema, PullStream<FrozenRows> source, ScanOptions options) {
-        this.table = split.table();
+    SplitBatches(
+            TableRef table, SplitCounters counters, Schema schema, PullStream<FrozenRows> source, ScanOptions options) {
+        this.table = table;
         this.schema = schema;
         this.source = source;
         this.scan = options.context();
         this.flag = options.flag();
-        this.counters = SplitCounters.of(split);
+        this.counters = counters;
         scan.count(counters.ranges(), 1);
         scan.counters().raise(Counter.REQUIRED_FIELDS, schema.getFields().size());
     }

@@ -10,6 +10,8 @@ import io.unionread.scanner.internal.ScanContext;
 
 /** The counters that a kind of split reports to. */
 record SplitCounters(Counter ranges, Counter rangeTime, Counter sideRows, Counter sideTime) {
+    static final SplitCounters LOOKUP = ofLog(Counter.LOOKUPS, Counter.LOOKUP_TIME);
+
     static SplitCounters of(Split split) {
         if (split instanceof Unexpired unexpired) {
             return of(unexpired.split());

@@ -3,6 +3,7 @@ package io.unionread.scanner;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.planner.Column;
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.Split;
@@ -12,6 +13,7 @@ import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.merge.SplitRows;
 import io.unionread.scanner.internal.rows.HeapRows;
+import io.unionread.scanner.spi.RowFold;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -40,7 +42,22 @@ public final class SplitScanner {
         ScanContext scan = options.context();
         List<Column> distinct = HeapRows.distinct(columns, List.of());
         return new SplitBatches(
-                split, ArrowTypes.schema(columns), PullStream.lazy(() -> rows.read(split, distinct, scan)), options);
+                split.table(),
+                SplitCounters.of(split),
+                ArrowTypes.schema(columns),
+                PullStream.lazy(() -> rows.read(split, distinct, scan)),
+                options);
+    }
+
+    /** The rows that Fluss has for some keys when the first batch is asked for. */
+    public Batches lookUp(KeyLookup lookup, List<Column> columns, ScanOptions options) {
+        List<Column> distinct = HeapRows.distinct(columns, List.of());
+        return new SplitBatches(
+                lookup.table().ref(),
+                SplitCounters.LOOKUP,
+                ArrowTypes.schema(columns),
+                PullStream.lazy(() -> rows.lookUp(lookup, distinct, options.context())),
+                options);
     }
 
     /**
@@ -82,7 +99,19 @@ public final class SplitScanner {
                         ScanOptions.defaults().context()));
     }
 
-    /** Checks the page checksums of these columns in a split from {@link #asPlainParquet}, once for each file. */
+    /** As {@link #asPlainParquet}, for a split whose rows are not merged by position, and that a host can merge itself. */
+    public Optional<RowFold> asFold(TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames) {
+        return HostCalls.call(
+                split.table(),
+                () -> rows.asFold(
+                        table,
+                        split,
+                        columns,
+                        reservedNames,
+                        ScanOptions.defaults().context()));
+    }
+
+    /** Checks the page checksums of these columns in a split that the host will read, once for each file. */
     public void verify(LakeSplit split, List<Column> columns, ScanOptions options) {
         HostCalls.call(split.table(), options.flag(), () -> {
             rows.verify(split, columns);

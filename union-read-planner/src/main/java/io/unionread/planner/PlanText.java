@@ -149,7 +149,7 @@ public final class PlanText {
         return "offsets [" + (start == LogRange.EARLIEST ? "earliest" : start) + ", " + end + ")";
     }
 
-    private static String count(long number, String noun) {
+    static String count(long number, String noun) {
         return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 

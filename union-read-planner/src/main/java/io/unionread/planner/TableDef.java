@@ -34,6 +34,11 @@ public record TableDef(
         return !primaryKey.isEmpty();
     }
 
+    /** The primary key without the partition columns, which tells the rows of one partition apart. */
+    public List<String> physicalKey() {
+        return primaryKey.stream().filter(name -> !partitionKey.contains(name)).toList();
+    }
+
     public boolean hasLake() {
         return !lakeFormat.isEmpty();
     }

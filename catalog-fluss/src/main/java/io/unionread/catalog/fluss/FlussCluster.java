@@ -62,6 +62,9 @@ public final class FlussCluster implements AutoCloseable {
     private final Duration timeout;
     private final RemoteStorage remoteStorage;
     private final BucketLeaders leaders = new BucketLeaders(this);
+    private final KeyStore keyStore = new KeyStore(this);
+    private final SharedRequests<TableName, Optional<TableInfo>> descriptions = new SharedRequests<>();
+    private final SharedRequests<TableRef, List<PartitionInfo>> partitionLists = new SharedRequests<>();
     private final Cache<TableRef, TableInfo> tables =
             CacheBuilder.newBuilder().maximumSize(4096).build();
     /** The client blocks in calls that look asynchronous, with timeouts of its own, so they run on other threads. */
@@ -103,6 +106,10 @@ public final class FlussCluster implements AutoCloseable {
 
     public BucketLeaders leaders() {
         return leaders;
+    }
+
+    public KeyStore keyStore() {
+        return keyStore;
     }
 
     public Admin admin() {
@@ -257,6 +264,10 @@ public final class FlussCluster implements AutoCloseable {
         if (!path(name).isValid()) {
             return Optional.empty();
         }
+        return descriptions.ask(name, () -> describe(name));
+    }
+
+    private Optional<TableInfo> describe(TableName name) {
         Optional<TableInfo> found = call("describe " + name, () -> {
             try {
                 return Optional.of(admin().getTableInfo(path(name)).get());
@@ -275,9 +286,11 @@ public final class FlussCluster implements AutoCloseable {
     /** The partitions as they are now. Fluss 1.0 lists the one for late writes only on request. */
     List<PartitionInfo> partitions(TableRef table) {
         boolean historical = tableInfo(table).getTableConfig().isHistoricalPartitionEnabled();
-        return ask(
-                "list the partitions of " + table.name(),
-                admin -> admin.listPartitionInfos(path(table.name()), historical));
+        return partitionLists.ask(
+                table,
+                () -> ask(
+                        "list the partitions of " + table.name(),
+                        admin -> admin.listPartitionInfos(path(table.name()), historical)));
     }
 
     /** The table as last seen, at this schema version or a later one. */

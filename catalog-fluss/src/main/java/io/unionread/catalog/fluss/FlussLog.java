@@ -33,7 +33,7 @@ import org.apache.fluss.metadata.PartitionInfo;
 import org.apache.fluss.metadata.ResolvedPartitionSpec;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
-import org.apache.fluss.row.GenericRow;
+import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.row.encode.KeyEncoder;
 import org.apache.fluss.utils.PartitionUtils;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers the planner from a Fluss cluster. */
 public final class FlussLog implements LogSource {
     private final FlussCluster cluster;
+    private final SharedRequests<TableRef, Optional<LakeOffsets>> snapshots = new SharedRequests<>();
 
     public FlussLog(FlussCluster cluster) {
         this.cluster = cluster;
@@ -48,6 +49,10 @@ public final class FlussLog implements LogSource {
 
     @Override
     public Optional<LakeOffsets> readableLakeSnapshot(TableDef table) {
+        return snapshots.ask(table.ref(), () -> askForLakeSnapshot(table));
+    }
+
+    private Optional<LakeOffsets> askForLakeSnapshot(TableDef table) {
         return cluster.call("find the lake snapshot of " + table.name(), () -> {
             LakeSnapshot snapshot;
             try {
@@ -194,25 +199,25 @@ public final class FlussLog implements LogSource {
     @Override
     public OptionalInt bucketOf(TableDef table, List<Object> bucketKey, int bucketCount) {
         TableInfo info = cluster.tableInfo(table.ref());
-        GenericRow row = new GenericRow(info.getRowType().getFieldCount());
-        for (int i = 0; i < bucketKey.size(); i++) {
-            String column = table.bucketKey().get(i);
-            Optional<Object> value = FlussValues.toBucketKey(
-                    bucketKey.get(i), table.column(column).type());
-            if (value.isEmpty()) {
-                return OptionalInt.empty();
-            }
-            row.setField(info.getRowType().getFieldIndex(column), value.get());
+        Optional<InternalRow> row = FlussValues.toKeyRow(table, info, table.bucketKey(), bucketKey);
+        if (row.isEmpty()) {
+            return OptionalInt.empty();
         }
+
         // The hash is the lake format's whenever the cluster has one, even if this table does not tier.
         DataLakeFormat format = info.getTableConfig().getDataLakeFormat().orElse(null);
 
         byte[] key = KeyEncoder.ofBucketKeyEncoder(info.getRowType(), table.bucketKey(), format)
-                .encodeKey(row);
+                .encodeKey(row.get());
         // Not every format can hash an empty key, and then no row has it.
         return key.length == 0
                 ? OptionalInt.empty()
                 : OptionalInt.of(BucketingFunction.of(format).bucketing(key, bucketCount));
+    }
+
+    @Override
+    public boolean canLookUp(TableDef table, List<String> columns, BucketId sample) {
+        return cluster.keyStore().findsBy(table, columns, sample);
     }
 
     /** These requests go by name, and the name may have passed to another table. */

@@ -1,6 +1,7 @@
 package io.unionread.catalog.fluss;
 
 import io.unionread.planner.DataType;
+import io.unionread.planner.DataType.Kind;
 import io.unionread.planner.TableDef;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -8,15 +9,31 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.row.BinaryString;
 import org.apache.fluss.row.Decimal;
+import org.apache.fluss.row.GenericRow;
+import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.utils.PartitionNameConverters;
 
 /** Between the planner's typed values and those in Fluss's partition names and bucket keys. */
 final class FlussValues {
+    private static final Set<Kind> EXACT_KEYS = EnumSet.of(
+            Kind.BOOLEAN,
+            Kind.TINYINT,
+            Kind.SMALLINT,
+            Kind.INT,
+            Kind.BIGINT,
+            Kind.STRING,
+            Kind.BYTES,
+            Kind.DATE,
+            Kind.DECIMAL);
+
     private FlussValues() {}
 
     /** The values that a partition's name spells, one for each partition column; none unless all are spelt. */
@@ -68,8 +85,27 @@ final class FlussValues {
         }
     }
 
-    /** The value as a writer hashes it. Empty where equal values can be written as different bytes. */
-    static Optional<Object> toBucketKey(Object value, DataType type) {
+    /** The types of which equal values are always written as the same bytes. */
+    static boolean isExactKey(DataType type) {
+        return EXACT_KEYS.contains(type.kind());
+    }
+
+    /** A row of the table with just these columns set, as a writer would hash them. Empty unless each is an exact key. */
+    static Optional<InternalRow> toKeyRow(TableDef table, TableInfo info, List<String> columns, List<Object> values) {
+        GenericRow row = new GenericRow(info.getRowType().getFieldCount());
+        for (int i = 0; i < values.size(); i++) {
+            Optional<Object> value =
+                    toKey(values.get(i), table.column(columns.get(i)).type());
+            if (value.isEmpty()) {
+                return Optional.empty();
+            }
+            row.setField(info.getRowType().getFieldIndex(columns.get(i)), value.get());
+        }
+        return Optional.of(row);
+    }
+
+    private static Optional<Object> toKey(Object value, DataType type) {
+
         return Optional.ofNullable(
                 switch (type.kind()) {
                     case BOOLEAN, BIGINT -> value;

@@ -65,7 +65,7 @@ final class OffsetRequest {
     }
 
     /** Any replica answers with its own end. The requests that prove it to be the true one travel at the same time. */
-    private Map<BucketId, Long> provenEnds(Map<BucketId, Leader> leaders, boolean fresh) throws Exception {
+    Map<BucketId, Long> provenEnds(Map<BucketId, Leader> leaders, boolean fresh) throws Exception {
         // Only a leader answers a fetch, and a server takes the requests of one connection in order.
         List<Future<?>> leading = new ArrayList<>();
         for (Map<BucketId, LogFetch.Part> ofServer : LogFetch.byServer(

@@ -25,6 +25,7 @@ import io.unionread.catalog.storage.StorageOptions;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.Filter;
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.Partition;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
@@ -182,6 +183,19 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
                 return Optional.empty();
             }
         });
+    }
+
+    @Override
+    public Optional<KeyLookup> lookup(ScanRequest request) {
+        try {
+            return planner.lookup(request);
+        } catch (UnionReadException e) {
+            if (e.kind() == ErrorKind.STALE_PLAN) {
+                // A plan knows how to try again.
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     @Override

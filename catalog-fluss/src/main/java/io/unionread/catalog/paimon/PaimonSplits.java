@@ -51,7 +51,7 @@ public final class PaimonSplits {
         return PAIMON_NAME.matcher(file.fileName()).matches();
     }
 
-    /** Paimon's own form of a split whose merge is not {@link LakeSplit.Merge#PAIMON}. */
+    /** Paimon's own form of a split that is not the difference between two snapshots. */
     public static DataSplit dataSplit(LakeSplit split) {
         return (DataSplit) decode(split);
     }

@@ -5,6 +5,7 @@ import io.unionread.catalog.spi.PaddedChars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +59,25 @@ public final class TableOptions {
     /** Whether the rows may be other than those of the files, with the newest of each key winning. */
     public static boolean needPaimonsReader(FileStoreTable table) {
         return firstSet(LEFT_TO_PAIMON, table).isPresent();
+    }
+
+    /**
+     * Whether the merge engine alone, and the aggregate functions of columns, decide the rows of files that hold no
+     * deletes.
+     */
+    public static boolean mergesByColumn(FileStoreTable table) {
+        List<ConfigOption<?>> others = new ArrayList<>(LEFT_TO_PAIMON);
+        others.removeAll(List.of(
+                CoreOptions.MERGE_ENGINE,
+                CoreOptions.IGNORE_DELETE,
+                CoreOptions.AGGREGATION_REMOVE_RECORD_ON_DELETE,
+                CoreOptions.PARTIAL_UPDATE_REMOVE_RECORD_ON_DELETE));
+        return firstSet(others, table).isEmpty()
+                && paddedColumns(table).isEmpty()
+                && (table.coreOptions().mergeEngine() == CoreOptions.MergeEngine.AGGREGATE
+                        || table.options().keySet().stream()
+                                .noneMatch(key -> key.startsWith(CoreOptions.FIELDS_PREFIX + ".")
+                                        && (key.endsWith(".sequence-group") || key.endsWith("aggregate-function"))));
     }
 
     /** An option, as {@code key=value}, under which a key's last change does not simply win. */

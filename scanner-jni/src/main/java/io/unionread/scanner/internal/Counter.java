@@ -42,6 +42,8 @@ public enum Counter {
     FETCHES("FlussLogFetchCount"),
     FETCH_RETRIES("FlussLogFetchRetryCount"),
     KV_SNAPSHOT_BYTES("FlussKvSnapshotBytes"),
+    LOOKUPS("FlussLookupNum"),
+    LOOKUP_TIME("FlussLookupTime"),
     REMOTE_REQUESTS("RemoteRequestNum"),
     REMOTE_BYTES("RemoteReadBytes");
 

@@ -25,6 +25,7 @@ class PruningTest {
     final BothPaths sql = new BothPaths(db);
 
     private void assertPrunes(String condition, String kept, long rows) {
+        sql.set("enable_short_circuit_query", "false");
         assertThat(sql.kept("SELECT * FROM t WHERE " + condition)).as(condition).matches(kept);
         assertThat(sql.count("t WHERE " + condition)).as(condition).isEqualTo(rows);
     }

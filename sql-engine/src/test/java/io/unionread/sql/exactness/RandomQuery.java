@@ -7,6 +7,7 @@ import com.google.common.collect.Multisets;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A projection, a filter and a limit, with the answer worked out from plain rows.
@@ -33,18 +34,42 @@ record RandomQuery(List<Integer> columns, Condition condition, int limit) {
             case 2, 3 -> simple.get();
             case 4 -> simple.get().and(simple.get());
             case 5 -> simple.get().or(simple.get());
-            default -> rows.isEmpty() ? Condition.TRUE : sameBucketKey(shape, dice.pick(rows));
+            default ->
+                rows.isEmpty()
+                        ? Condition.TRUE
+                        : sameValues(
+                                shape,
+                                shape.bucketKey().isEmpty() ? shape.primaryKey() : shape.bucketKey(),
+                                List.of(dice.pick(rows)));
         };
         return new RandomQuery(
                 columns, condition, !columns.isEmpty() && dice.percent(20) ? dice.between(0, 8) : NO_LIMIT);
     }
 
-    private static Condition sameBucketKey(TableShape shape, List<Sample> cells) {
-        return (shape.bucketKey().isEmpty() ? shape.primaryKey() : shape.bucketKey())
-                .stream()
-                        .filter(column -> cells.get(column).value() != null)
-                        .map(column -> Condition.in(column, shape.types().get(column), List.of(cells.get(column))))
-                        .reduce(Condition.TRUE, Condition::and);
+    /** The rows that have the keys of some of these, which Fluss can look up. */
+    static RandomQuery byKey(Dice dice, TableShape shape, List<List<Sample>> rows) {
+        List<Integer> key = dice.pick(List.of(
+                shape.primaryKey(),
+                shape.primaryKey().stream()
+                        .filter(column -> !shape.partitionKey().contains(column))
+                        .toList(),
+                shape.bucketKey()));
+        List<List<Sample>> wanted =
+                Stream.generate(() -> dice.pick(rows)).limit(dice.pick(1, 1, 3)).toList();
+        List<Integer> columns = dice.shuffled(everything(shape.types().size()).columns());
+        return new RandomQuery(
+                columns.subList(0, dice.between(0, columns.size())), sameValues(shape, key, wanted), NO_LIMIT);
+    }
+
+    private static Condition sameValues(TableShape shape, List<Integer> columns, List<List<Sample>> rows) {
+        return columns.stream()
+                .filter(column ->
+                        rows.stream().allMatch(cells -> cells.get(column).value() != null))
+                .map(column -> Condition.in(
+                        column,
+                        shape.types().get(column),
+                        rows.stream().map(cells -> cells.get(column)).toList()))
+                .reduce(Condition.TRUE, Condition::and);
     }
 
     String sql(String from) {

@@ -158,6 +158,27 @@ class ServerFaultsTest {
         }
     }
 
+    @Test
+    void aLookupDoesNotBelieveAFormerLeader() {
+        SandboxTable orders = Orders.create(shop, "looked_up", 2).table();
+        String query = "SELECT status FROM " + orders + " WHERE id = 1";
+        int frozen = orders.leader(Bucket.of(0));
+        try (WatchedEngine engine = new WatchedEngine(sandbox)) {
+            TestSession idle = engine.paths().get(0);
+            assertThat(idle.text("EXPLAIN " + query)).contains("LOOKUP");
+            assertThat(idle.row(query)).isEqualTo("Shipped");
+
+            sandbox.freezeTabletServer(frozen);
+            try {
+                orders.upsert(1, "Returned");
+            } finally {
+                sandbox.thawTabletServer(
+                        frozen, () -> assertThat(idle.row(query)).isEqualTo("Returned"));
+            }
+            single.logEnds();
+        }
+    }
+
     private SandboxTable mirrored(String name) {
         return append(
                 shop.table(name, "id INT")

@@ -42,8 +42,8 @@ class PaimonOptionsTest extends PaimonTestBase {
     private static final int ROWS = 5000;
 
     @ParameterizedTest
-    @CsvSource({"deduplicate, native", "partial-update, scanner"})
-    void deltaEncodedValuesOfEachTypeSurviveManyBatches(String engine, String path) throws Exception {
+    @ValueSource(strings = {"deduplicate", "partial-update"})
+    void deltaEncodedValuesOfEachTypeSurviveManyBatches(String engine) throws Exception {
         FileStoreTable t = paimon.create(
                 "t",
                 keyed().column("big", DataTypes.BIGINT())
@@ -72,7 +72,7 @@ class PaimonOptionsTest extends PaimonTestBase {
                         .mapToObj(id -> "%1$d|%2$s|%1$d|%3$d|%4$s|[\"tag-%1$d\", null]"
                                 .formatted(id, id % 5 == 0 ? "NULL" : text.apply(id), big.apply(id), wide.apply(id)))
                         .toList());
-        assertPath("SELECT * FROM t", path);
+        assertPath("SELECT * FROM t", "native");
     }
 
     @Test

@@ -21,8 +21,14 @@ import java.util.stream.Collectors;
  * tiered, and no name. If the lake's partitions account for all the ids that are gone, there is no further namesake.
  */
 final class DroppedPartitions {
+    /** @param beyondFluss the values of the partitions in which the lake may have rows that Fluss lacks */
+    record Summary(boolean allNamed, Set<List<?>> beyondFluss) {}
+
     private final LakeSource lake;
     private final PinnedTable pin;
+    /** The values of the lake's partitions that Fluss does not have. */
+    private final Set<List<?>> onlyInLake;
+
     /** Live partitions with lake rows and no lake offset. */
     private final Set<Partition> surelyReplaced;
     /** No partition with an id up to this one has an unnoticed namesake. Ids grow. */
@@ -35,7 +41,7 @@ final class DroppedPartitions {
         Set<Long> tiered =
                 latest.offsets().keySet().stream().map(BucketId::partitionId).collect(Collectors.toSet());
         Set<Long> gone = Sets.difference(tiered, pin.partitions().keySet());
-        Set<List<?>> onlyInLake = partitionsIn(latest.snapshotId());
+        onlyInLake = partitionsIn(latest.snapshotId());
         Collection<Partition> live = pin.partitions().values();
         surelyReplaced = live.stream()
                 .filter(partition -> onlyInLake.contains(partition.values()) && !tiered.contains(partition.id()))
@@ -54,6 +60,14 @@ final class DroppedPartitions {
     static boolean exist(PinnedTable pin) {
         return requireNonNull(pin.lake()).offsets().keySet().stream()
                 .anyMatch(bucket -> !pin.partitions().containsKey(bucket.partitionId()));
+    }
+
+    Summary summary() {
+        Set<List<?>> beyondFluss = new HashSet<>(onlyInLake);
+        if (!allNamed() || !surelyReplaced.isEmpty()) {
+            withOlderRowsIn(requireNonNull(pin.lake()).snapshotId()).forEach(live -> beyondFluss.add(live.values()));
+        }
+        return new Summary(allNamed(), beyondFluss);
     }
 
     /** Whether each dropped partition still has rows in the lake that tell its name. */

@@ -6,6 +6,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.Partition;
 import io.unionread.planner.ReadMode;
 import io.unionread.planner.ScanPlan;
@@ -34,7 +35,7 @@ public final class Planner {
     private final TailLimits limits;
 
     /** By table, lake snapshot and live partitions. Finding it out lists the whole snapshot. */
-    private final Cache<List<Object>, Boolean> allNamed =
+    private final Cache<List<Object>, DroppedPartitions.Summary> dropped =
             CacheBuilder.newBuilder().maximumSize(64).build();
 
     public Planner(LogSource log, LakeSource lake, ReadMode catalogMode, TailLimits limits) {
@@ -46,9 +47,8 @@ public final class Planner {
 
     /** Plans one statement's references to one table, in order. They all see the same rows. */
     public List<ScanPlan> plan(TableDef table, List<ScanRequest> requests) {
-        List<PendingScan> scans = requests.stream()
-                .map(r -> new PendingScan(r, r.mode() == null ? catalogMode : r.mode(), new Pruner(table, r, log)))
-                .toList();
+        List<PendingScan> scans =
+                requests.stream().map(request -> pending(table, request)).toList();
         scans.forEach(Planner::checkVersion);
         LakeOffsets snapshot = pinLake(table, scans);
 
@@ -95,23 +95,33 @@ public final class Planner {
                 .toList();
     }
 
+    /** The look-up that gives the same rows as the request's plan would, if there is one. */
+    public Optional<KeyLookup> lookup(ScanRequest request) {
+        return new Lookups(log, pending(request.table(), request), this::dropped).plan();
+    }
+
+    private PendingScan pending(TableDef table, ScanRequest request) {
+        return new PendingScan(
+                request, request.mode() == null ? catalogMode : request.mode(), new Pruner(table, request, log));
+    }
+
     /** Without partitions, a table whose lake diverges is not read from it at all. */
     private boolean repeatsKeys(PinnedTable pin) {
         TableDef table = pin.table();
         return !table.partitionKey().isEmpty()
                 && lake.canRepeatKeys(table)
                 && (lake.divergingOption(table).isPresent()
-                        || (DroppedPartitions.exist(pin) && !allDroppedAreNamed(pin)));
+                        || (DroppedPartitions.exist(pin) && !dropped(pin).allNamed()));
     }
 
-    private boolean allDroppedAreNamed(PinnedTable pin) {
-        return allNamed.asMap()
+    private DroppedPartitions.Summary dropped(PinnedTable pin) {
+        return dropped.asMap()
                 .computeIfAbsent(
                         List.of(
                                 pin.table().ref(),
                                 requireNonNull(pin.lake()).snapshotId(),
                                 Set.copyOf(pin.partitions().keySet())),
-                        any -> new DroppedPartitions(lake, pin).allNamed());
+                        any -> new DroppedPartitions(lake, pin).summary());
     }
 
     private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys) {

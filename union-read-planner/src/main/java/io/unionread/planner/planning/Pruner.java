@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells which partitions and buckets can hold rows that pass one filter. */
 final class Pruner {
     /** With more keys than this, nearly every bucket is hit anyway. */
-    private static final int MAX_KEYS = 1024;
+    static final int MAX_KEYS = 1024;
 
     private final TableDef table;
     private final Filter filter;
@@ -51,10 +51,13 @@ final class Pruner {
                 .toList();
     }
 
-    List<BucketId> buckets(List<Partition> partitions) {
+    List<Partition> partitions(List<Partition> partitions) {
         evaluate(partitions.stream().map(Partition::values));
-        return partitions.stream()
-                .filter(this::keeps)
+        return partitions.stream().filter(this::keeps).toList();
+    }
+
+    List<BucketId> buckets(List<Partition> partitions) {
+        return partitions(partitions).stream()
                 .flatMap(p -> p.buckets().stream().filter(b -> keepsBucket(b.bucket(), p.bucketCount())))
                 .toList();
     }
@@ -111,13 +114,11 @@ final class Pruner {
                         .orElse(true);
     }
 
-    private Optional<Set<Integer>> hitBuckets(int bucketCount) {
-        if (table.bucketKey().isEmpty()) {
-            return Optional.empty();
-        }
+    /** Every combination of the values that the filter lists for these columns, if it lists some for each, and few. */
+    Optional<List<List<Object>>> keys(List<String> columns) {
         List<List<Object>> choices = new ArrayList<>();
         long keys = 1;
-        for (String column : table.bucketKey()) {
+        for (String column : columns) {
             Optional<List<Object>> points = filter.domain(column).points();
             if (points.isEmpty() || keys * points.get().size() > MAX_KEYS) {
                 return Optional.empty();
@@ -125,8 +126,17 @@ final class Pruner {
             keys *= points.get().size();
             choices.add(points.get());
         }
+        return columns.isEmpty() ? Optional.empty() : Optional.of(Lists.cartesianProduct(choices));
+    }
+
+    private Optional<Set<Integer>> hitBuckets(int bucketCount) {
+        Optional<List<List<Object>>> keys = keys(table.bucketKey());
+        if (keys.isEmpty()) {
+            return Optional.empty();
+        }
+
         Set<Integer> hit = new HashSet<>();
-        for (List<Object> key : Lists.cartesianProduct(choices)) {
+        for (List<Object> key : keys.get()) {
             OptionalInt bucket = log.bucketOf(table, key, bucketCount);
             if (bucket.isEmpty()) {
                 return Optional.empty();

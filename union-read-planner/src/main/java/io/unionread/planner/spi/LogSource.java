@@ -56,4 +56,7 @@ public interface LogSource {
 
     /** The bucket that holds rows with these values of the bucket key, if that can be told for certain. */
     OptionalInt bucketOf(TableDef table, List<Object> bucketKey, int bucketCount);
+
+    /** Whether Fluss finds rows by these columns, the physical key or the bucket key, exactly and with a small answer. */
+    boolean canLookUp(TableDef table, List<String> columns, BucketId sample);
 }

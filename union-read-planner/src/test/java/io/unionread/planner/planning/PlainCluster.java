@@ -125,6 +125,11 @@ final class PlainCluster implements LogSource, LakeSource {
     }
 
     @Override
+    public boolean canLookUp(TableDef table, List<String> columns, BucketId sample) {
+        return true;
+    }
+
+    @Override
     public Optional<String> divergingOption(TableDef table) {
         return Optional.empty();
     }

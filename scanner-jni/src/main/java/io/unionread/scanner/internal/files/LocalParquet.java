@@ -185,9 +185,7 @@ public final class LocalParquet {
                 checksum.update(buffer, 0, count);
                 left -= count;
             }
-            if (page.getCrc() != (int) checksum.getValue()) {
-                throw new IOException("CRC checksum verification failed in column " + chunk.getPath());
-            }
+            ParquetPages.check(page, checksum, chunk);
         }
     }
 }

@@ -2,10 +2,17 @@ package io.unionread.scanner.internal.files;
 
 import io.unionread.catalog.fileio.DecoderTypes;
 import io.unionread.catalog.fileio.ForwardingFileIO;
+import io.unionread.planner.Column;
+import io.unionread.planner.LakeFile;
+import io.unionread.planner.UnionReadException;
+import io.unionread.scanner.internal.PullStream;
+import io.unionread.scanner.internal.rows.HeapRows;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.shredding.MapSharedShreddingReadPlanFactory;
 import org.apache.paimon.data.shredding.ShreddingReadPlan;
@@ -25,6 +32,7 @@ import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.ParquetMetadat
 import org.apache.paimon.shade.org.apache.parquet.schema.MessageType;
 import org.apache.paimon.shade.org.apache.parquet.schema.Type;
 import org.apache.paimon.types.RowType;
+import org.apache.paimon.utils.IOUtils;
 
 /**
  * A Parquet file, read with its page checksums checked. Paimon's vectorised reader misdecodes the delta encodings, and
@@ -85,6 +93,23 @@ public final class ParquetFile implements StoredFile {
         }
         ParquetRecords records = new ParquetRecords(reader, path, plan.physicalRowType());
         return plan.isIdentity() ? records : new ShreddingFormatReader(records.asVectors(batchRows), plan);
+    }
+
+    /**
+     * The quickest way to the rows, in place of {@link #read}, if the columns are of the usual kind.
+     *
+     * @param stored the names of the columns to read. The others are NULL.
+     */
+    public Optional<PullStream<HeapRows>> flatRows(
+            LakeFile file, List<Column> columns, List<String> stored, Function<Exception, UnionReadException> failure) {
+        return FlatRows.canRead(
+                        footer(),
+                        columns.stream()
+                                .filter(column -> stored.contains(column.name()))
+                                .toList())
+                ? Optional.of(new FlatRows(footer(), in.in(), file.local(), columns, stored, batchRows, failure)
+                        .onClose(() -> IOUtils.closeQuietly(reader)))
+                : Optional.empty();
     }
 
     /** A file can spread a map over columns of its own, and then says so in its metadata. */

@@ -5,21 +5,15 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.PkFull;
 import io.unionread.planner.TableName;
 import io.unionread.planner.UnionReadException;
-import io.unionread.planner.spi.Cancellation;
 import io.unionread.scanner.internal.MemoryBudget;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.TempFolder;
-import io.unionread.scanner.internal.rows.Cells;
 import io.unionread.scanner.internal.rows.HeapRows;
 import io.unionread.scanner.spi.NativeLibrary;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.fluss.config.ConfigOptions;
 import org.apache.fluss.config.TableConfig;
-import org.apache.fluss.memory.MemorySegment;
 import org.apache.fluss.row.encode.KvValueLayout;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Options;
@@ -30,8 +24,7 @@ import org.rocksdb.RocksIterator;
 
 /** A local copy of one bucket's KV snapshot, which is a RocksDB database. Closing it deletes the copy. */
 public final class LocalKvSnapshot implements AutoCloseable {
-    private static final int BATCH_ROWS = 1024;
-    private static final int BATCH_BYTES = 1 << 20;
+    private static final byte[] UNREAD = {};
 
     private final ScannedTable table;
     private final PkFull split;
@@ -78,50 +71,28 @@ public final class LocalKvSnapshot implements AutoCloseable {
 
     /** The rows, in the same order each time. The source must be closed before the snapshot is. */
     public PullStream<HeapRows> rows(List<Column> columns) {
-        HeapRows rows = new HeapRows(columns);
-        Cells[] cells = IntStream.range(0, columns.size()).mapToObj(rows::cells).toArray(Cells[]::new);
         ReadOptions once = new ReadOptions().setFillCache(false);
         RocksIterator values = database.newIterator(once);
         values.seekToFirst();
-        return new PullStream<>() {
-            private final Map<Integer, RowDecoder> decoders = new HashMap<>();
+        return new KvRows(table, layout, columns, PullStream.of(() -> next(values, !columns.isEmpty()), () -> {
+            values.close();
+            once.close();
+        }));
+    }
 
-            @Override
-            public @Nullable HeapRows next() {
-                Cancellation.check();
-                rows.clear();
-                int count = 0;
-                for (long bytes = 0; count < BATCH_ROWS && bytes < BATCH_BYTES && values.isValid(); count++) {
-                    bytes += cells.length == 0 ? 0 : decode(values.value());
-                    values.next();
-                }
-                try {
-                    // An iterator that meets a damaged block just stops being valid.
-                    values.status();
-                } catch (RocksDBException e) {
-                    throw damaged(e);
-                }
-                rows.endRows(count);
-                return count == 0 ? null : rows;
-            }
-
-            private int decode(byte[] value) {
-                MemorySegment segment = MemorySegment.wrap(value);
-                decoders.computeIfAbsent((int) layout.readSchemaId(segment), this::newDecoder)
-                        .decode(segment, layout.rowPayloadOffset(), layout.rowPayloadLength(value.length), cells);
-                return value.length;
-            }
-
-            private RowDecoder newDecoder(int schemaId) {
-                return RowDecoder.forSnapshot(table, table.version(schemaId), columns);
-            }
-
-            @Override
-            public void close() {
-                values.close();
-                once.close();
-            }
-        };
+    private byte @Nullable [] next(RocksIterator values, boolean wanted) {
+        if (values.isValid()) {
+            byte[] value = wanted ? values.value() : UNREAD;
+            values.next();
+            return value;
+        }
+        try {
+            // An iterator that meets a damaged block just stops being valid.
+            values.status();
+            return null;
+        } catch (RocksDBException e) {
+            throw damaged(e);
+        }
     }
 
     private UnionReadException damaged(RocksDBException cause) {

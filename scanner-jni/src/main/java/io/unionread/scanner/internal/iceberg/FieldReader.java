@@ -7,6 +7,7 @@ import io.unionread.catalog.iceberg.IcebergStorage;
 import io.unionread.catalog.iceberg.StoredInput;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
+import io.unionread.planner.UnionReadException;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.files.DecodedRows;
 import io.unionread.scanner.internal.files.ParquetFile;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.data.GenericDataUtil;
 import org.apache.iceberg.types.Types.NestedField;
@@ -112,12 +114,14 @@ record FieldReader(TableMetadata table, FileIO storage, LakeErrors errors) {
                 parquet.close();
                 return nulls(file, selected);
             }
-            return new DecodedRows(
-                    parquet.read(DecoderTypes.rowType(present)),
-                    present.stream().map(Column::name).toList(),
-                    columns,
-                    padded,
-                    e -> errors.explain(file.path(), e));
+            List<String> names = present.stream().map(Column::name).toList();
+            Function<Exception, UnionReadException> failure = e -> errors.explain(file.path(), e);
+            PullStream<HeapRows> flat = padded.isEmpty()
+                    ? parquet.flatRows(file, columns, names, failure).orElse(null)
+                    : null;
+            return flat != null
+                    ? flat
+                    : new DecodedRows(parquet.read(DecoderTypes.rowType(present)), names, columns, padded, failure);
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(parquet);
             throw e;

@@ -8,6 +8,7 @@ import io.unionread.planner.LakeSplit;
 import io.unionread.planner.TableDef;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.rows.HeapRows;
+import io.unionread.scanner.spi.RowFold;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,11 @@ public interface LakeFiles {
 
     /** See {@link io.unionread.scanner.SplitScanner#asPlainParquet}. */
     default Optional<LakeSplit> asPlainParquet(TableDef table, List<Column> columns, Set<String> reservedNames) {
+        return Optional.empty();
+    }
+
+    /** See {@link io.unionread.scanner.SplitScanner#asFold}. */
+    default Optional<RowFold> asFold(TableDef table, List<Column> columns, Set<String> reservedNames) {
         return Optional.empty();
     }
 }

@@ -12,6 +12,7 @@ import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeTable;
 import io.unionread.planner.Column;
 import io.unionread.planner.ErrorKind;
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.LogRange;
@@ -30,6 +31,7 @@ import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.arrow.ArrowLakeAdapter;
 import io.unionread.scanner.internal.files.LocalParquet;
+import io.unionread.scanner.internal.fluss.KvRows;
 import io.unionread.scanner.internal.fluss.LocalKvSnapshot;
 import io.unionread.scanner.internal.fluss.LogRows;
 import io.unionread.scanner.internal.fluss.ScannedTable;
@@ -40,6 +42,7 @@ import io.unionread.scanner.internal.lake.LakeReader;
 import io.unionread.scanner.internal.rows.BatchPacker;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
+import io.unionread.scanner.spi.RowFold;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,6 +100,11 @@ public final class SplitRows {
         return pack(byFile ? readFiles(files, columns, scan) : readMerged(files, columns, scan), columns, scan);
     }
 
+    /** As {@link #read}. */
+    public PullStream<FrozenRows> lookUp(KeyLookup lookup, List<Column> columns, ScanContext scan) {
+        return pack(KvRows.lookUp(table(lookup.table().ref()), lookup, columns), columns, scan);
+    }
+
     /** For each file of a split, the positions that {@link #read} leaves out. */
     public List<BitSet> deadRows(LakeSplit split, ScanContext scan) {
         if (!split.merge().isByPosition()) {
@@ -113,6 +121,13 @@ public final class SplitRows {
         return split.merge().isByPosition()
                 ? files(split, scan).asPlainParquet(table, columns, reservedNames)
                 : Optional.empty();
+    }
+
+    public Optional<RowFold> asFold(
+            TableDef table, LakeSplit split, List<Column> columns, Set<String> reservedNames, ScanContext scan) {
+        return split.merge().isByPosition()
+                ? Optional.empty()
+                : files(split, scan).asFold(table, columns, reservedNames);
     }
 
     public void verify(LakeSplit split, List<Column> columns) {
@@ -224,11 +239,17 @@ public final class SplitRows {
     }
 
     private ScannedTable table(Split split) {
-        ScannedTable table = tables.getIfPresent(split.table());
-        if (table == null) {
-            table = new ScannedTable(connections.fluss(), split.table());
-            tables.put(split.table(), table);
-        }
+        ScannedTable table = table(split.table());
+
         return split instanceof PkTail tail ? table.forBucket(tail.bucket()) : table;
+    }
+
+    private ScannedTable table(TableRef ref) {
+        ScannedTable table = tables.getIfPresent(ref);
+        if (table == null) {
+            table = new ScannedTable(connections.fluss(), ref);
+            tables.put(ref, table);
+        }
+        return table;
     }
 }

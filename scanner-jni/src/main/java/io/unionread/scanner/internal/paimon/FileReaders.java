@@ -3,14 +3,22 @@ package io.unionread.scanner.internal.paimon;
 import com.google.common.base.Suppliers;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.PaimonStorage;
+import io.unionread.catalog.paimon.TableOptions;
+import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
+import io.unionread.planner.UnionReadException;
+import io.unionread.scanner.internal.PullStream;
+import io.unionread.scanner.internal.files.DecodedRows;
 import io.unionread.scanner.internal.files.ParquetFile;
 import io.unionread.scanner.internal.files.StoredFile;
 import io.unionread.scanner.internal.files.TimestampCasts;
+import io.unionread.scanner.internal.rows.HeapRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.casting.CastFieldGetter;
@@ -21,6 +29,7 @@ import org.apache.paimon.data.columnar.ColumnVector;
 import org.apache.paimon.format.FileFormat;
 import org.apache.paimon.format.FormatReaderContext;
 import org.apache.paimon.format.OrcOptions;
+import org.apache.paimon.format.parquet.ParquetSchemaConverter;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataFileRecordReader;
@@ -52,14 +61,55 @@ final class FileReaders {
         this.table = table;
     }
 
-    /** Columns that the file has as the table has them now. Those of the partition are never read from the file. */
-    FileRecordReader<InternalRow> open(LakeFile file, DataFileMeta meta, BinaryRow partition, RowType columns)
+    /**
+     * Columns that the file has as the table has them now.
+     *
+     * @param read those of the columns that are not NULL throughout
+     */
+    PullStream<HeapRows> rows(
+            LakeFile file,
+            DataFileMeta meta,
+            BinaryRow partition,
+            List<Column> columns,
+            RowType read,
+            Function<Exception, UnionReadException> failure)
             throws IOException {
         Pair<Pair<int[], RowType>, List<DataField>> parts =
-                PartitionUtils.trimPartitionFields(table.schema(), columns.getFields());
+                PartitionUtils.trimPartitionFields(table.schema(), read.getFields());
         RowType stored = new RowType(parts.getRight());
-        return mapped(
-                open(file, meta, stored, stored), file, null, null, PartitionUtils.create(parts.getLeft(), partition));
+        List<String> padded = TableOptions.paddedColumns(table);
+        ParquetFile parquet = stored.getFieldCount() == 0 ? null : parquet(file);
+        // Only in a file of Paimon's own is a partition column sure to hold the partition's value.
+        if (parquet != null
+                && padded.isEmpty()
+                && (stored.getFieldCount() == read.getFieldCount()
+                        || parquet.footer()
+                                .getFileMetaData()
+                                .getSchema()
+                                .getName()
+                                .equals(ParquetSchemaConverter.PAIMON_SCHEMA))) {
+            Optional<PullStream<HeapRows>> flat = parquet.flatRows(file, columns, read.getFieldNames(), failure);
+            if (flat.isPresent()) {
+                return flat.get();
+            }
+        }
+        return new DecodedRows(
+                mapped(
+                        open(file, parquet, meta, stored, stored),
+                        file,
+                        null,
+                        null,
+                        PartitionUtils.create(parts.getLeft(), partition)),
+                read.getFieldNames(),
+                columns,
+                padded,
+                failure);
+    }
+
+    private @Nullable ParquetFile parquet(LakeFile file) throws IOException {
+        return file.format().equals("parquet")
+                ? new ParquetFile(table.fileIO(), new Path(file.path()), file.bytes(), StoredFile.batchRows(file))
+                : null;
     }
 
     /**
@@ -68,6 +118,12 @@ final class FileReaders {
      * @param all the columns of that schema, for formats whose files do not name them
      */
     FileRecordReader<InternalRow> open(LakeFile file, DataFileMeta meta, RowType all, RowType columns)
+            throws IOException {
+        return open(file, columns.getFieldCount() == 0 ? null : parquet(file), meta, all, columns);
+    }
+
+    private FileRecordReader<InternalRow> open(
+            LakeFile file, @Nullable ParquetFile parquet, DataFileMeta meta, RowType all, RowType columns)
             throws IOException {
         FileRecordReader<InternalRow> rows;
         Path path = new Path(file.path());
@@ -78,8 +134,8 @@ final class FileReaders {
                         : table.schemaManager().schema(meta.schemaId()));
         if (columns.getFieldCount() == 0) {
             rows = withoutColumns(file);
-        } else if (file.format().equals("parquet")) {
-            rows = byName(new ParquetFile(table.fileIO(), path, file.bytes(), batchRows), file, schema, columns);
+        } else if (parquet != null) {
+            rows = byName(parquet, file, schema, columns);
         } else if (file.format().equals("orc")) {
             Supplier<OrcTimestamps.Writer> writer = () -> new OrcTimestamps.Writer(
                     new Options(schema.get().options()).get(OrcOptions.ORC_TIMESTAMP_LTZ_LEGACY_TYPE),

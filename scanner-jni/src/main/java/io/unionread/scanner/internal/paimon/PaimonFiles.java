@@ -1,6 +1,7 @@
 package io.unionread.scanner.internal.paimon;
 
 import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
@@ -28,6 +29,7 @@ import io.unionread.scanner.internal.lake.KeyFinder;
 import io.unionread.scanner.internal.lake.LakeErrors;
 import io.unionread.scanner.internal.lake.LakeFiles;
 import io.unionread.scanner.internal.rows.HeapRows;
+import io.unionread.scanner.spi.RowFold;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -211,6 +213,17 @@ final class PaimonFiles implements LakeFiles {
     }
 
     @Override
+    public Optional<RowFold> asFold(TableDef definition, List<Column> columns, Set<String> reservedNames) {
+        if (!split.files().stream().allMatch(LakeFile::local)) {
+            return Optional.empty();
+        }
+        return new MergeEngines(this, table.get())
+                .fold(definition, columns)
+                .filter(fold -> asPlainParquet(definition, fold.withKey(columns), reservedNames)
+                        .isPresent());
+    }
+
+    @Override
     public PullStream<HeapRows> rows(LakeFile file, List<Column> columns) {
         MemoryBudget.Reservation heap = budget.reserve(heapFor(file, columns), scan);
         return PullStream.lazy(() -> keys(file, columns)).onClose(heap::close);
@@ -226,12 +239,14 @@ final class PaimonFiles implements LakeFiles {
         PullStream<HeapRows> rows;
         try {
             DataFileMeta meta = dataSplit.get().dataFiles().get(split.files().indexOf(file));
-            rows = new DecodedRows(
-                    readers.get().open(file, meta, dataSplit.get().partition(), readType),
-                    readType.getFieldNames(),
-                    columns,
-                    TableOptions.paddedColumns(table.get()),
-                    e -> errors.explain(file.path(), e));
+            rows = readers.get()
+                    .rows(
+                            file,
+                            meta,
+                            dataSplit.get().partition(),
+                            columns,
+                            readType,
+                            e -> errors.explain(file.path(), e));
         } catch (IOException | RuntimeException e) {
             throw errors.explain(file.path(), e);
         }
@@ -263,12 +278,23 @@ final class PaimonFiles implements LakeFiles {
                             readType.getFieldNames(),
                             columns,
                             TableOptions.paddedColumns(table.get()),
-                            e -> errors.explain(where, e))
+                            e -> explainMerge(where, e))
                     .onClose(() -> IOUtils.closeQuietly(spill));
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(spill);
             throw errors.explain(where, e);
         }
+    }
+
+    private UnionReadException explainMerge(String where, Exception failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        return cause instanceof ArithmeticException
+                ? new UnionReadException(
+                        ErrorKind.EXECUTION,
+                        "A value does not fit its type: an aggregate that merges the rows of %s overflows (%s). Give its column a wider type."
+                                .formatted(split.table().name(), cause.getMessage()),
+                        failure)
+                : errors.explain(where, failure);
     }
 
     private RowType readType(List<Column> columns, List<String> absent) {

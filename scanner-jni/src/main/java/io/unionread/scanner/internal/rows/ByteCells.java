@@ -1,6 +1,8 @@
 package io.unionread.scanner.internal.rows;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Values of any length, end to end in one array: text as UTF-8, binary, and long decimals. */
 public final class ByteCells extends Cells {
@@ -37,6 +39,29 @@ public final class ByteCells extends Cells {
             offsets[size + 1 + i] = end;
         }
         size += count;
+    }
+
+    /** Adds values from a little-endian heap buffer, in which each follows its length. */
+    public void addLengthPrefixed(ByteBuffer in, int count) {
+        int start = in.position();
+        int at = start;
+        for (int i = 0; i < count; i++) {
+            int length = in.getInt(at);
+            at += Integer.BYTES;
+            at += Objects.checkIndex(length, in.limit() - at + 1);
+        }
+        reserve(count, at - start - (long) count * Integer.BYTES);
+        in.position(at);
+        byte[] source = in.array();
+        int end = offsets[size];
+        at = start;
+        for (int i = 0; i < count; i++) {
+            int length = in.getInt(at);
+            System.arraycopy(source, in.arrayOffset() + at + Integer.BYTES, data, end, length);
+            at += Integer.BYTES + length;
+            end += length;
+            offsets[++size] = end;
+        }
     }
 
     public void setNull(int row) {

@@ -109,7 +109,8 @@ final class QueryAnalyser {
             analysis.symbols()
                     .newSymbols(stored.table().columns())
                     .forEach(column -> columns.put(column, columns.size()));
-            return new Scan(analysis.symbols().newId(), stored.table(), columns, List.of(), Scan.Use.OTHER);
+            return new Scan(
+                    analysis.symbols().newId(), stored.table(), columns, List.of(), Scan.Use.OTHER, Scan.ALL_ROWS);
         } else if (!plain) {
             throw QueryFault.unsupported("Reading the history of a view", "Name the table itself.");
         }

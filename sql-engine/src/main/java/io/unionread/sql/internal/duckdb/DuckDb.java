@@ -53,6 +53,10 @@ public final class DuckDb implements AutoCloseable {
         this.spill = spill;
     }
 
+    public long memoryBytes() {
+        return memoryBytes;
+    }
+
     /** A connection for one query, which may use the files under these folders. */
     public synchronized DuckDBConnection connect(Collection<Path> needed) throws SQLException {
         List<Path> missing = needed.stream()

@@ -70,6 +70,11 @@ public final class StoredValues {
         return fields.toString();
     }
 
+    /** Whether the scanner's vector of this type is already the one that DuckDB would return. */
+    public static boolean passesUnchanged(DataType type) {
+        return type.children().isEmpty() && type.kind() != Kind.TIME && !needsMoreThanACast(type);
+    }
+
     private static boolean needsMoreThanACast(DataType type) {
         return type.kind() == Kind.TIMESTAMP_LTZ
                 || hidesDigits(type)

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +47,7 @@ public final class Execution implements AutoCloseable {
     private final Executor executor;
     private final Progress progress = new Progress();
     private final Profile profile;
+    private final @Nullable PointQuery point;
     private volatile @Nullable DuckDBConnection connection;
     private volatile @Nullable Inputs inputs;
     private @Nullable ArrowReader result;
@@ -56,17 +59,16 @@ public final class Execution implements AutoCloseable {
         this.allocator = allocator;
         this.executor = executor;
         this.profile = new Profile(plan);
+        this.point = PointQuery.of(plan).orElse(null);
     }
 
     /** The next batch of the result, or null after the last. It is valid until the next call. The first starts the query. */
     public @Nullable VectorSchemaRoot next() {
         try {
-            String sql = result == null ? bind(Set.of()) : "";
+            String sql = result == null && point == null ? bind(Set.of()) : "";
             long start = System.nanoTime();
-            if (result == null) {
-                result = start(sql);
-            }
-            VectorSchemaRoot batch = result.loadNextBatch() ? result.getVectorSchemaRoot() : null;
+            VectorSchemaRoot batch = point == null ? nextOfDuckDb(sql) : point.next(cancellable());
+
             profile.addRunning(System.nanoTime() - start, batch == null ? 0 : batch.getRowCount());
             progress.check();
             return batch;
@@ -76,9 +78,12 @@ public final class Execution implements AutoCloseable {
     }
 
     /** The statement and its result set are closed with the connection. */
-    private ArrowReader start(String sql) throws SQLException {
-        ResultSet rows = requireNonNull(connection).createStatement().executeQuery(sql);
-        return (ArrowReader) ((DuckDBResultSet) rows).arrowExportStream(allocator, RESULT_BATCH_ROWS);
+    private @Nullable VectorSchemaRoot nextOfDuckDb(String sql) throws SQLException, IOException {
+        if (result == null) {
+            ResultSet rows = requireNonNull(connection).createStatement().executeQuery(sql);
+            result = (ArrowReader) ((DuckDBResultSet) rows).arrowExportStream(allocator, RESULT_BATCH_ROWS);
+        }
+        return result.loadNextBatch() ? result.getVectorSchemaRoot() : null;
     }
 
     /** Runs the query into one file for {@link Source#parquet}, and returns its number of rows. */
@@ -103,7 +108,9 @@ public final class Execution implements AutoCloseable {
         long start = System.nanoTime();
         progress.check();
         Set<Path> folders = new HashSet<>(writtenFolders);
-        plan.pinned().values().forEach(scan -> folders.addAll(scan.folders()));
+        Map<Integer, ReadPaths> paths =
+                Map.copyOf(Maps.transformValues(plan.pinned(), scan -> scan.pathsToRun(foldBytes(), cancellable())));
+        paths.values().forEach(read -> folders.addAll(read.folders()));
         for (Scan scan : plan.scans()) {
             if (scan.table() instanceof ParquetFiles table) {
                 table.files().forEach(file -> folders.add(folderOf(file)));
@@ -115,7 +122,7 @@ public final class Execution implements AutoCloseable {
         inputs = given;
         Map<Integer, String> relations = new HashMap<>();
         for (Scan scan : plan.scans()) {
-            relations.put(scan.id(), scan.isNeedless() ? SqlText.noRows(scan) : relation(scan, given));
+            relations.put(scan.id(), scan.isNeedless() ? SqlText.noRows(scan) : relation(scan, paths, given));
         }
         profile.addBinding(System.nanoTime() - start);
         progress.check();
@@ -125,7 +132,7 @@ public final class Execution implements AutoCloseable {
         return QueryPrinter.print(plan.query().root(), scan -> requireNonNull(relations.get(scan.id())));
     }
 
-    private String relation(Scan scan, Inputs given) throws SQLException {
+    private String relation(Scan scan, Map<Integer, ReadPaths> paths, Inputs given) throws SQLException {
         if (scan.table() instanceof ParquetFiles files) {
             return files.sql(scan);
         }
@@ -137,16 +144,29 @@ public final class Execution implements AutoCloseable {
                             true),
                     scan);
         }
-        ScanOptions options =
-                ScanOptions.defaults().withCaches(plan.settings().caches()).withMetrics(profile.metrics());
+
         return new TableRelation(
-                        requireNonNull(plan.pinned().get(scan.id())),
+                        requireNonNull(paths.get(scan.id())),
                         plan.scans().size() > 1,
                         given,
                         profile,
-                        options,
+                        options(),
                         plan.settings().zone())
                 .sql();
+    }
+
+    private ScanOptions options() {
+        return ScanOptions.defaults().withCaches(plan.settings().caches()).withMetrics(profile.metrics());
+    }
+
+    /** For work on the statement's own thread, which a cancel does not interrupt. */
+    private ScanOptions cancellable() {
+        return options().withCancellation(() -> progress.failure() != null);
+    }
+
+    /** What each table may take of DuckDB's memory to be merged there. Other queries need some too. */
+    private long foldBytes() {
+        return duckDb.memoryBytes() / 2 / Math.max(1, plan.pinned().size());
     }
 
     private static Path folderOf(Path file) {
@@ -154,7 +174,11 @@ public final class Execution implements AutoCloseable {
     }
 
     public List<String> explain(boolean verbose) {
-        return plan.explain(verbose);
+        List<String> lines = new ArrayList<>(plan.explain(verbose, foldBytes()));
+        if (point != null) {
+            lines.add("SHORT-CIRCUIT: the rows of the look-up are the result.");
+        }
+        return lines;
     }
 
     /** Runs the query to its end and drops its rows. It returns the rows and time of each of DuckDB's steps. */
@@ -165,7 +189,7 @@ public final class Execution implements AutoCloseable {
             batch = next();
         }
         try {
-            return StepProfile.lines(requireNonNull(connection));
+            return point == null ? StepProfile.lines(requireNonNull(connection)) : List.of();
         } catch (SQLException | IOException e) {
             throw progress.fail(e);
         }
@@ -226,6 +250,7 @@ public final class Execution implements AutoCloseable {
             connection = null;
         }
         try (LocalCopies copies = plan.copies();
+                point;
                 Inputs ignored = inputs;
                 open;
                 ArrowReader rows = result) {

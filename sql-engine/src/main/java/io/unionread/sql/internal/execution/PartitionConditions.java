@@ -53,8 +53,7 @@ final class PartitionConditions implements PartitionTest {
         Map<Symbol, Integer> places = new LinkedHashMap<>();
         for (Symbol symbol : scan.outputs()) {
             Column column = stored.apply(symbol);
-            if (table.partitionKey().contains(column.name())
-                    && TESTABLE.contains(column.type().kind())) {
+            if (table.partitionKey().contains(column.name()) && isTestable(column)) {
                 places.put(symbol, table.partitionKey().indexOf(column.name()));
             }
         }
@@ -63,6 +62,10 @@ final class PartitionConditions implements PartitionTest {
         return conditions.stream().allMatch(PartitionConditions::isADomain)
                 ? PartitionTest.NONE
                 : new PartitionConditions(places, Expression.and(conditions), evaluator);
+    }
+
+    static boolean isTestable(Column column) {
+        return TESTABLE.contains(column.type().kind());
     }
 
     /** The common cases in which {@link ColumnDomains} prunes just as much. */

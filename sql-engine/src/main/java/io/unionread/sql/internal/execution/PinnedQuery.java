@@ -1,7 +1,10 @@
 package io.unionread.sql.internal.execution;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
+import io.unionread.planner.TableRef;
 import io.unionread.sql.internal.plan.Plan;
 import io.unionread.sql.internal.plan.RelationText;
 import io.unionread.sql.internal.plan.Scan;
@@ -43,12 +46,35 @@ record PinnedQuery(
         }
         Map<Integer, TableScan> pinned = new TreeMap<>();
         byCatalog.forEach((connector, requests) -> {
+            if (settings.shortCircuits() && !settings.forceScanner()) {
+                lookUp(connector, requests, settings, copies)
+                        .forEach(scan -> pinned.put(scan.node().id(), scan));
+                requests.keySet().removeIf(scan -> pinned.containsKey(scan.id()));
+            }
             Iterator<ScanPlan> plans =
                     connector.catalog().plan(List.copyOf(requests.values())).iterator();
             requests.keySet()
-                    .forEach(scan -> pinned.put(scan.id(), new TableScan(scan, plans.next(), settings, copies)));
+                    .forEach(scan -> pinned.put(scan.id(), new TableScan(scan, plans.next(), null, settings, copies)));
         });
+
         return new PinnedQuery(query, scans, settings, pinned, copies, Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    /** A look-up pins nothing, so it is only for a table that has one reference. */
+    private static List<TableScan> lookUp(
+            Connector connector, Map<Scan, ScanRequest> requests, QuerySettings settings, LocalCopies copies) {
+        Multiset<TableRef> references = HashMultiset.create();
+        requests.values().forEach(request -> references.add(request.table().ref()));
+        List<TableScan> found = new ArrayList<>();
+        requests.forEach((scan, request) -> {
+            if (references.count(request.table().ref()) == 1) {
+                connector
+                        .catalog()
+                        .lookup(request)
+                        .ifPresent(lookup -> found.add(new TableScan(scan, lookup.plan(), lookup, settings, copies)));
+            }
+        });
+        return found;
     }
 
     long estimatedRows() {
@@ -67,14 +93,14 @@ record PinnedQuery(
                 .toList();
     }
 
-    List<String> explain(boolean verbose) {
+    List<String> explain(boolean verbose, long foldBytes) {
         List<String> lines = new ArrayList<>(RelationText.lines(query.root()));
         lines.add("");
         for (Scan scan : scans) {
             TableScan external = pinned.get(scan.id());
             if (external != null) {
                 lines.add("SCAN " + scan.table().name());
-                external.explain(verbose).forEach(line -> lines.add("  " + line));
+                external.explain(verbose, foldBytes).forEach(line -> lines.add("  " + line));
             } else if (scan.table() instanceof ParquetFiles files) {
                 lines.add("SCAN internal table: files=" + files.files().size() + ", rows=" + files.rows());
             } else {

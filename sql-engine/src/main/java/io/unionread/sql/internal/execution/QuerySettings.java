@@ -15,4 +15,5 @@ public record QuerySettings(
         boolean caches,
         boolean fileCache,
         boolean rewrites,
+        boolean shortCircuits,
         ZoneId zone) {}

@@ -12,6 +12,7 @@ import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanOptions;
 import io.unionread.scanner.SplitScanner;
+import io.unionread.scanner.spi.RowFold;
 import io.unionread.sql.internal.duckdb.DuckSql;
 import io.unionread.sql.internal.duckdb.SqlText;
 import io.unionread.sql.internal.duckdb.StoredValues;
@@ -20,6 +21,7 @@ import io.unionread.sql.type.SqlType;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +42,7 @@ final class TableRelation {
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
     private static final long SMALL_STREAM_ROWS = 100_000;
 
+    private final ReadPaths paths;
     private final TableScan scan;
     private final boolean joined;
     private final Inputs inputs;
@@ -47,37 +50,44 @@ final class TableRelation {
     private final ScanOptions options;
     private final ZoneId zone;
     private final SplitScanner scanner;
+    private final List<Column> columns;
+    private final boolean readsTails;
     private final List<Integer> positions;
     private final List<String> selects = new ArrayList<>();
 
     /** {@code joined} says that the query has other tables too. */
-    TableRelation(TableScan scan, boolean joined, Inputs inputs, Profile profile, ScanOptions options, ZoneId zone) {
-        this.scan = scan;
+    TableRelation(ReadPaths paths, boolean joined, Inputs inputs, Profile profile, ScanOptions options, ZoneId zone) {
+        this.paths = paths;
+        this.scan = paths.scan();
+
         this.joined = joined;
         this.inputs = inputs;
         this.profile = profile;
-        this.options = scan.options(options);
+        this.columns = scan.plan().request().columns();
+        this.readsTails = paths.splits().stream().anyMatch(PkTail.class::isInstance);
+        this.options = scan.withCopies(options).withTailColumns(readsTails ? columns : List.of());
         this.zone = zone;
         this.scanner = scan.table().connector().scanner();
         this.positions = List.copyOf(scan.node().columns().values());
     }
 
     String sql() throws SQLException {
-        if (scan.plan().splits().stream().anyMatch(PkTail.class::isInstance)) {
+        if (readsTails) {
             inputs.inParallel(List.of(() -> {
-                scanner.prepare(scan.plan().splits(), options);
+                scanner.prepare(paths.splits(), options);
                 return true;
             }));
         }
         addLakeFiles();
+        addFolds();
         addStream();
         return selects.isEmpty() ? SqlText.noRows(scan.node()) : "(" + SqlText.unionAll(selects) + ")";
     }
 
     private void addLakeFiles() throws SQLException {
-        List<Supplier<List<LiveRows>>> work = scan.nativeSplits().stream()
+        List<Supplier<List<LiveRows>>> work = paths.plainSplits().stream()
                 .<Supplier<List<LiveRows>>>map(split -> () -> {
-                    scanner.verify(split, scan.plan().request().columns(), options);
+                    scanner.verify(split, columns, options);
                     return scanner.liveRows(split, options);
                 })
                 .toList();
@@ -142,12 +152,30 @@ final class TableRelation {
                         files.stream().map(LiveRows::file).map(LakeFile::path).toList()) + " f";
     }
 
+    private void addFolds() {
+        inputs.inParallel(paths.folds().stream()
+                .<Supplier<Boolean>>map(fold -> () -> {
+                    scanner.verify(fold.split(), fold.withKey(columns), options);
+                    return true;
+                })
+                .toList());
+        for (RowFold fold : paths.folds()) {
+            profile.addNative(fold.split().files().stream()
+                    .map(file -> new LiveRows(file, file.rows(), new BitSet()))
+                    .toList());
+            selects.add("SELECT " + selectList(column -> "f." + DuckSql.identifier(column.name())) + " FROM "
+                    + FoldedFiles.table(fold, columns) + " f");
+        }
+    }
+
     private void addStream() throws SQLException {
         // The longest first, so that no thread is left alone with a long one at the end.
-        List<Supplier<Batches>> splits = scan.scannerSplits().stream()
+        List<Supplier<Batches>> splits = new ArrayList<>();
+        paths.scannerSplits().stream()
                 .sorted(Comparator.<Split>comparingLong(ScanPlan::estimatedRows).reversed())
-                .<Supplier<Batches>>map(split -> () -> scan.open(split, options))
-                .toList();
+                .forEachOrdered(split -> splits.add(() -> scan.open(split, options)));
+        scan.lookup().ifPresent(keys -> splits.add(() -> scanner.lookUp(keys, columns, options)));
+
         if (splits.isEmpty()) {
             return;
         }
@@ -158,8 +186,9 @@ final class TableRelation {
         String stream = inputs.stream(schema, splits, scan.node().use() == Scan.Use.REPEATED);
         selects.add("SELECT "
                 + selectList(column -> "s.c" + scan.table().stored().indexOf(column)) + " FROM " + stream + " s");
-        long rows =
-                scan.scannerSplits().stream().mapToLong(ScanPlan::estimatedRows).sum();
+        long rows = paths.scannerSplits().stream()
+                .mapToLong(ScanPlan::estimatedRows)
+                .sum();
         if (joined && rows > SMALL_STREAM_ROWS) {
             // DuckDB takes any stream for one row, and would build a join's hash table from it. This adds no row, but
             // the optimiser cannot know that, and counts the range.

@@ -1,57 +1,38 @@
 package io.unionread.sql.internal.execution;
 
-import io.unionread.catalog.spi.Connections;
 import io.unionread.planner.Column;
+import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.PlanText;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
 import io.unionread.scanner.Batches;
+import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanOptions;
-import io.unionread.scanner.SplitScanner;
-import io.unionread.sql.internal.duckdb.StoredValues;
 import io.unionread.sql.internal.plan.Scan;
-import java.nio.file.Path;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One planned reference to an external table, and the path by which each of its splits is read. */
+/** One planned reference to an external table. */
 final class TableScan {
-    /** DuckDB's names for a row's place. A file's own column would hide them. */
-    private static final Set<String> POSITION_COLUMNS = Set.of("file_row_number", "file_index");
-
-    private static final long SAMPLED_BYTES = 256 << 20;
 
     private final CatalogTable table;
     private final Scan node;
     private final ScanPlan plan;
+    private final @Nullable KeyLookup lookup;
+    private final QuerySettings settings;
     private final LocalCopies copies;
 
-    /** Each planned split that DuckDB reads itself, and that split with all that its footers have told. */
-    private final Map<Split, LakeSplit> readByDuckDb = new IdentityHashMap<>();
-
-    TableScan(Scan node, ScanPlan plan, QuerySettings settings, LocalCopies copies) {
+    /** @param lookup what stands in for the plan's splits, or null */
+    TableScan(Scan node, ScanPlan plan, @Nullable KeyLookup lookup, QuerySettings settings, LocalCopies copies) {
         this.table = (CatalogTable) node.table();
         this.node = node;
         this.plan = copies.substitute(plan);
+        this.lookup = lookup;
+        this.settings = settings;
         this.copies = copies;
-        List<Column> columns = plan.request().columns();
-        List<LakeSplit> lake = this.plan.splits(LakeSplit.class);
-        // Before 1970, DuckDB rounds the nanoseconds of an INT96 up instead of down.
-        boolean nanos = columns.stream().map(Column::type).anyMatch(StoredValues::holdsNanos);
-        // DuckDB's files are verified before it starts. The scanner verifies just as much as it reads.
-        boolean sampled = node.use() == Scan.Use.LIMITED
-                && !columns.isEmpty()
-                && lake.stream().mapToLong(LakeSplit::bytes).sum() > SAMPLED_BYTES;
-        if (!settings.forceScanner() && !nanos && !sampled) {
-            SplitScanner scanner = table.connector().scanner();
-            lake.forEach(split -> scanner.asPlainParquet(table.table(), split, columns, POSITION_COLUMNS)
-                    .ifPresent(plain -> readByDuckDb.put(split, plain)));
-        }
     }
 
     CatalogTable table() {
@@ -66,16 +47,40 @@ final class TableScan {
         return plan;
     }
 
-    /** Whether DuckDB reads the split's files itself. */
-    boolean isNative(Split split) {
-        return readByDuckDb.containsKey(split);
+    Optional<KeyLookup> lookup() {
+        return Optional.ofNullable(lookup);
     }
 
-    /** The query's options, with all that they need to know of this table. */
-    ScanOptions options(ScanOptions query) {
-        return query.withTailColumns(plan.request().columns())
-                .withLocalCopies(file -> copies.copyOrNote(
-                        table.connector().catalog(), table.table().ref(), file));
+    /** Reads the footers of local files, to tell who reads each split. */
+    ReadPaths paths(long foldBytes) {
+        return new ReadPaths(this, plan.splits(), settings.forceScanner(), foldBytes);
+    }
+
+    /** As {@link #paths}. Under a LIMIT they cover just the first lake splits, if those turn out to have rows enough. */
+    ReadPaths pathsToRun(long foldBytes, ScanOptions query) {
+        if (node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2) {
+            ScanOptions options = withCopies(query);
+            List<Split> first = new ArrayList<>();
+            long rows = 0;
+            for (LakeSplit split : plan.splits(LakeSplit.class)) {
+                if (split.merge().isByPosition()) {
+                    first.add(split);
+                    rows += table.connector().scanner().liveRows(split, options).stream()
+                            .mapToLong(LiveRows::liveCount)
+                            .sum();
+                    if (rows >= node.limit()) {
+                        return new ReadPaths(this, first, settings.forceScanner(), foldBytes);
+                    }
+                }
+            }
+        }
+        return paths(foldBytes);
+    }
+
+    /** The query's options, with the file cache. */
+    ScanOptions withCopies(ScanOptions query) {
+        return query.withLocalCopies(file ->
+                copies.copyOrNote(table.connector().catalog(), table.table().ref(), file));
     }
 
     /** Hands a split to the scanner. Counting rows is no reason to copy its files. */
@@ -87,33 +92,9 @@ final class TableScan {
         return table.connector().scanner().open(split, columns, options);
     }
 
-    List<LakeSplit> nativeSplits() {
-        return plan.splits(LakeSplit.class).stream()
-                .map(readByDuckDb::get)
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    List<Split> scannerSplits() {
-        return plan.splits().stream().filter(split -> !isNative(split)).toList();
-    }
-
-    /** The folders that DuckDB must be allowed to read: the warehouse, so that its other tables need no new instance. */
-    Set<Path> folders() {
-        if (readByDuckDb.isEmpty()) {
-            return Set.of();
-        }
-        List<Path> usual = Connections.of(table.connector().catalog())
-                .lake(table.table().ref())
-                .folders();
-        return nativeSplits().stream()
-                .flatMap(split -> split.files().stream())
-                .map(file -> Path.of(file.path()))
-                .map(file -> usual.stream().filter(file::startsWith).findFirst().orElseGet(file::getParent))
-                .collect(Collectors.toSet());
-    }
-
-    List<String> explain(boolean verbose) {
-        return new PlanText(plan, verbose, split -> isNative(split) ? "path=native" : "path=scanner").lines();
+    List<String> explain(boolean verbose, long foldBytes) {
+        List<String> lines = new ArrayList<>(new PlanText(plan, verbose, paths(foldBytes)::describe).lines());
+        lookup().ifPresent(keys -> lines.add(keys.explain()));
+        return lines;
     }
 }

@@ -8,22 +8,23 @@ import java.util.Map;
  *
  * @param columns for each output, its position in the table
  * @param conditions a row that fails one of these does not affect the result, so the scan may leave it out
+ * @param limit any so many rows will do
  */
-public record Scan(int id, Table table, Map<Symbol, Integer> columns, List<Expression> conditions, Use use)
+public record Scan(int id, Table table, Map<Symbol, Integer> columns, List<Expression> conditions, Use use, long limit)
         implements Relation {
+
+    public static final long ALL_ROWS = Long.MAX_VALUE;
     /** What happens to the rows, where that decides how they are best read. */
     public enum Use {
         OTHER,
         /** They may be read more than once, so a stream will not do. */
         REPEATED,
         /** They go straight into an aggregate that takes the branches of a union at the same time. */
-        AGGREGATED,
-        /** They go straight into a small LIMIT. */
-        LIMITED
+        AGGREGATED
     }
 
     public Scan withConditions(List<Expression> pruning) {
-        return new Scan(id, table, columns, pruning, use);
+        return new Scan(id, table, columns, pruning, use, limit);
     }
 
     /** Whether no row can affect the result. */

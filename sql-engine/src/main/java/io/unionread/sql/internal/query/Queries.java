@@ -127,6 +127,7 @@ public final class Queries {
                 variables.scanCache(),
                 variables.fileCache(),
                 variables.rewrites(),
+                variables.shortCircuits(),
                 variables.zone());
         Execution execution = statement.interruptibly(() -> runner.prepare(plan, settings));
         statement.adopt(execution);

@@ -10,7 +10,7 @@ import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Scan.Use;
 import java.util.Set;
 
-/** Tells each scan its {@link Scan.Use}. */
+/** Tells each scan its {@link Scan.Use} and its limit. */
 final class MarkScanUses {
     private static final Set<String> COUNTS_AND_EXTREMES = Set.of("count", "count_if", "min", "max");
 
@@ -19,17 +19,26 @@ final class MarkScanUses {
     private MarkScanUses() {}
 
     static Relation apply(Relation root) {
-        return mark(root, Use.OTHER);
+        return mark(root, Use.OTHER, Scan.ALL_ROWS);
     }
 
-    private static Relation mark(Relation node, Use use) {
+    private static Relation mark(Relation node, Use use, long limit) {
         if (node instanceof Scan scan) {
-            return new Scan(scan.id(), scan.table(), scan.columns(), scan.conditions(), use);
+            return new Scan(scan.id(), scan.table(), scan.columns(), scan.conditions(), use, limit);
         }
         Use elsewhere = use == Use.REPEATED ? use : Use.OTHER;
         return node.map(
-                input -> mark(input, use == Use.REPEATED ? use : useOf(input, node, use)),
-                expression -> expression.mapSubqueries(query -> mark(query, elsewhere)));
+                input -> mark(input, use == Use.REPEATED ? use : useOf(input, node, use), limitBelow(node, limit)),
+                expression -> expression.mapSubqueries(query -> mark(query, elsewhere, Scan.ALL_ROWS)));
+    }
+
+    private static long limitBelow(Relation node, long above) {
+        if (node instanceof Limit limit
+                && limit.count() != null
+                && Math.max(limit.count(), limit.offset()) <= SMALL_LIMIT) {
+            return limit.count() + limit.offset();
+        }
+        return node instanceof Project ? above : Scan.ALL_ROWS;
     }
 
     private static Use useOf(Relation input, Relation node, Use above) {
@@ -37,10 +46,7 @@ final class MarkScanUses {
             return input == recursion.step() ? Use.REPEATED : Use.OTHER;
         } else if (node instanceof Aggregate aggregate) {
             return takesAnyOrder(aggregate) ? Use.AGGREGATED : Use.OTHER;
-        } else if (node instanceof Limit limit) {
-            return limit.count() != null && Math.max(limit.count(), limit.offset()) <= SMALL_LIMIT
-                    ? Use.LIMITED
-                    : Use.OTHER;
+
         } else if (node instanceof Filter filter) {
             // DuckDB tests a condition on one column while it reads a file, which is worth more.
             boolean staysAbove = filter.condition().conjuncts().stream()

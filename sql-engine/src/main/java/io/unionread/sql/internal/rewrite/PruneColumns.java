@@ -45,7 +45,8 @@ final class PruneColumns {
     /** The node with at least those of its outputs that are needed. */
     private Relation prune(Relation node, Set<Symbol> needed) {
         if (node instanceof Scan scan) {
-            return new Scan(scan.id(), scan.table(), kept(scan.columns(), needed), scan.conditions(), scan.use());
+            return new Scan(
+                    scan.id(), scan.table(), kept(scan.columns(), needed), scan.conditions(), scan.use(), scan.limit());
         } else if (node instanceof Reference reference) {
             usedPositions.putAll(reference.id(), positions(reference.outputs(), needed));
             return node;

@@ -35,6 +35,7 @@ final class KnownVariables {
     static final Variable FILE_CACHE = flag("enable_file_cache", true);
     static final Variable SCAN_CACHE = flag("enable_scan_cache", true);
     static final Variable REWRITES = flag("enable_plan_rewrites", true);
+    static final Variable SHORT_CIRCUIT = flag("enable_short_circuit_query", true);
     static final Variable TIME_ZONE =
             new Variable("time_zone", Type.TEXT, ZoneId.systemDefault().getId(), KnownVariables::zone);
     static final Variable QUERY_TIMEOUT = number("query_timeout", 900, 0, Integer.MAX_VALUE);
@@ -91,6 +92,7 @@ final class KnownVariables {
                 FORCE_SCANNER,
                 SCAN_CACHE,
                 REWRITES,
+                SHORT_CIRCUIT,
                 TIME_ZONE,
                 QUERY_TIMEOUT,
                 INSERT_TIMEOUT,

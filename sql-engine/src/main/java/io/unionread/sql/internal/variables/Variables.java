@@ -83,6 +83,10 @@ public record Variables(Map<String, String> changed) {
         return isOn(KnownVariables.REWRITES);
     }
 
+    public boolean shortCircuits() {
+        return isOn(KnownVariables.SHORT_CIRCUIT);
+    }
+
     public boolean readOnly() {
         return isOn(KnownVariables.READ_ONLY);
     }

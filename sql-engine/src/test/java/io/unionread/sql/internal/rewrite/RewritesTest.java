@@ -184,8 +184,8 @@ class RewritesTest {
             SELECT big, avg(x) FROM one WHERE big > 5 GROUP BY big        | OTHER
             SELECT sum(big), sum(x) FROM one                              | OTHER
             SELECT big FROM one                                           | OTHER
-            SELECT big, count(*) FROM (SELECT * FROM one LIMIT 5) t GROUP BY big | LIMITED
-            SELECT big + 1 FROM one LIMIT 10 OFFSET 5                     | LIMITED
+            SELECT big, count(*) FROM (SELECT * FROM one LIMIT 5) t GROUP BY big | OTHER 5
+            SELECT big + 1 FROM one LIMIT 10 OFFSET 5                     | OTHER 15
             SELECT * FROM one LIMIT 5000000                               | OTHER
             SELECT * FROM one LIMIT 10 OFFSET 5000000                     | OTHER
             SELECT * FROM one WHERE big < x LIMIT 10                      | OTHER
@@ -193,6 +193,10 @@ class RewritesTest {
             WITH RECURSIVE r(n) AS (SELECT id FROM orders UNION SELECT user_id FROM r, users) SELECT * FROM r, one | OTHER; REPEATED; OTHER
             """)
     void scansAreMarkedWithTheirUse(String sql, String uses) {
-        assertThat(scans(sql, MarkScanUses::apply, scan -> scan.use().name())).isEqualTo(uses);
+        assertThat(scans(
+                        sql,
+                        MarkScanUses::apply,
+                        scan -> scan.use() + (scan.limit() == Scan.ALL_ROWS ? "" : " " + scan.limit())))
+                .isEqualTo(uses);
     }
 }

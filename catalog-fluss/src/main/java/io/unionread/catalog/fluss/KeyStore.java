@@ -1,0 +1,244 @@
+package io.unionread.catalog.fluss;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
+import io.unionread.catalog.fluss.BucketLeaders.Leader;
+import io.unionread.planner.BucketId;
+import io.unionread.planner.KeyLookup;
+import io.unionread.planner.TableDef;
+import io.unionread.planner.TableRef;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.fluss.client.metadata.ClientSchemaGetter;
+import org.apache.fluss.config.ConfigOptions;
+import org.apache.fluss.config.TableConfig;
+import org.apache.fluss.metadata.TableInfo;
+import org.apache.fluss.record.DefaultValueRecordBatch;
+import org.apache.fluss.record.ValueRecord;
+import org.apache.fluss.record.ValueRecordReadContext;
+import org.apache.fluss.row.encode.CompactedKeyEncoder;
+import org.apache.fluss.row.encode.KeyEncoder;
+import org.apache.fluss.row.encode.KvValueLayout;
+import org.apache.fluss.rpc.gateway.TabletServerGateway;
+import org.apache.fluss.rpc.messages.ErrorMessage;
+import org.apache.fluss.rpc.messages.LimitScanRequest;
+import org.apache.fluss.rpc.messages.LimitScanResponse;
+import org.apache.fluss.rpc.messages.LookupRequest;
+import org.apache.fluss.rpc.messages.PbLookupReqForBucket;
+import org.apache.fluss.rpc.messages.PbLookupRespForBucket;
+import org.apache.fluss.rpc.messages.PbPrefixLookupReqForBucket;
+import org.apache.fluss.rpc.messages.PbPrefixLookupRespForBucket;
+import org.apache.fluss.rpc.messages.PbValue;
+import org.apache.fluss.rpc.messages.PrefixLookupRequest;
+import org.apache.fluss.rpc.protocol.ApiError;
+
+/**
+ * The stores in which the leaders of a primary-key table keep its current rows. The client's own look-ups wait to fill a
+ * batch, go by the names of partitions, and believe a server that is no longer the leader.
+ */
+public final class KeyStore {
+
+    private static final int SAMPLE_ROWS = 2000;
+    private static final int MAX_ROWS_OF_A_PREFIX = 1000;
+
+    private final FlussCluster cluster;
+
+    private final Cache<TableRef, Boolean> shortPrefixes = CacheBuilder.newBuilder()
+            .maximumSize(4096)
+            .expireAfterWrite(Duration.ofSeconds(10))
+            .build();
+
+    KeyStore(FlussCluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** See {@link io.unionread.planner.spi.LogSource#canLookUp}. */
+    boolean findsBy(TableDef table, List<String> columns, BucketId sample) {
+        TableInfo info = cluster.tableInfo(table.ref());
+        TableConfig config = info.getTableConfig();
+        int plain = KvValueLayout.PLAIN.version();
+        if (config.getKvFormatVersion().orElse(1) > ConfigOptions.CURRENT_KV_FORMAT_VERSION
+                || config.getKvValueLayoutVersion().orElse(plain) != plain
+                || !columns.stream()
+                        .allMatch(name ->
+                                FlussValues.isExactKey(table.column(name).type()))) {
+            return false;
+        }
+        if (columns.size() == table.physicalKey().size()) {
+            return true;
+        }
+        // In the lakes' encodings the bytes of a key do not start with those of its first columns.
+        KeyEncoder encoder = encoder(info, columns);
+        if (!(encoder instanceof CompactedKeyEncoder)) {
+            return false;
+        }
+        Boolean known = shortPrefixes.getIfPresent(table.ref());
+        if (known == null) {
+            known = hasShortPrefixes(table.ref(), info, encoder, sample);
+            shortPrefixes.put(table.ref(), known);
+        }
+        return known;
+    }
+
+    /** A server builds the answer for a prefix whole, on its heap, and takes no limit. So a bucket's first rows are sampled. */
+    private boolean hasShortPrefixes(TableRef table, TableInfo info, KeyEncoder prefix, BucketId bucket) {
+        byte[] rows = cluster.leaders().call("sample " + table.name(), table, List.of(bucket), (leaders, fresh) -> {
+            Leader leader = requireNonNull(leaders.get(bucket));
+            LimitScanRequest request = new LimitScanRequest()
+                    .setTableId(table.id())
+                    .setBucketId(bucket.bucket())
+                    .setLimit(SAMPLE_ROWS)
+                    .setRoutingBucketCount(leader.bucketCount());
+            return cluster.servers()
+                    .tablet(leader.server())
+                    .limitScan(bucket.partitioned() ? request.setPartitionId(bucket.partitionId()) : request)
+                    .thenApply(KeyStore::records)
+                    .get();
+        });
+        if (rows.length == 0) {
+            return true;
+        }
+        ValueRecordReadContext decoder = ValueRecordReadContext.createReadContext(
+                new ClientSchemaGetter(info.getTablePath(), info.getSchemaInfo(), cluster.admin()),
+                info.getTableConfig().getKvFormat());
+        Multiset<ByteBuffer> prefixes = HashMultiset.create();
+        for (ValueRecord record : DefaultValueRecordBatch.pointToBytes(rows).records(decoder)) {
+            prefixes.add(ByteBuffer.wrap(prefix.encodeKey(record.getRow())));
+        }
+        return prefixes.entrySet().stream().allMatch(same -> same.getCount() <= MAX_ROWS_OF_A_PREFIX);
+    }
+
+    private static byte[] records(LimitScanResponse response) {
+        try {
+            check(response);
+            return response.hasRecords() ? response.getRecords() : new byte[0];
+        } finally {
+            if (response.isLazilyParsed()) {
+                response.getParsedByteBuf().release();
+            }
+        }
+    }
+
+    /** The rows as Fluss stores them, each after the id of its schema. They hold every write acknowledged before the call. */
+    public List<byte[]> values(KeyLookup lookup) {
+        TableRef table = lookup.table().ref();
+        Map<BucketId, Set<ByteBuffer>> keys = encode(lookup);
+        return cluster.leaders().call("look up keys of " + table.name(), table, keys.keySet(), (leaders, fresh) -> {
+            // Only a leader answers, but with replicas it may be a former one, or a new one that is not up to date.
+            if (leaders.values().stream().anyMatch(Leader::replicated)) {
+                new OffsetRequest(cluster, table, keys.keySet()).provenEnds(leaders, fresh);
+            }
+            List<Future<List<byte[]>>> answers = new ArrayList<>();
+            Multimaps.index(
+                            keys.keySet(),
+                            bucket -> requireNonNull(leaders.get(bucket)).server())
+                    .asMap()
+                    .forEach((server, buckets) -> {
+                        TabletServerGateway tablet = cluster.servers().tablet(server);
+                        Map<BucketId, Leader> led = Maps.filterKeys(leaders, buckets::contains);
+                        answers.add(
+                                lookup.byPrefix()
+                                        ? byPrefix(tablet, table, led, keys)
+                                        : byKey(tablet, table, led, keys));
+                    });
+            List<byte[]> values = new ArrayList<>();
+            for (Future<List<byte[]>> answer : answers) {
+                values.addAll(answer.get());
+            }
+            return values;
+        });
+    }
+
+    /** Each key once, however often and in whichever spellings it was named. One that no column can hold has no row. */
+    private Map<BucketId, Set<ByteBuffer>> encode(KeyLookup lookup) {
+        TableInfo info = cluster.tableInfo(lookup.table().ref());
+        KeyEncoder encoder = encoder(info, lookup.columns());
+        Map<BucketId, Set<ByteBuffer>> encoded = new HashMap<>();
+        lookup.keys()
+                .forEach((bucket, keys) -> encoded.put(
+                        bucket,
+                        keys.stream()
+                                .flatMap(key ->
+                                        FlussValues.toKeyRow(lookup.table(), info, lookup.columns(), key).stream())
+                                .map(row -> ByteBuffer.wrap(encoder.encodeKey(row)))
+                                .collect(Collectors.toSet())));
+        return encoded;
+    }
+
+    private static KeyEncoder encoder(TableInfo info, List<String> columns) {
+        return KeyEncoder.ofPrimaryKeyEncoder(
+                info.getRowType(), columns, info.getTableConfig(), info.isDefaultBucketKey());
+    }
+
+    private static Future<List<byte[]>> byKey(
+            TabletServerGateway tablet,
+            TableRef table,
+            Map<BucketId, Leader> buckets,
+            Map<BucketId, Set<ByteBuffer>> keys) {
+        LookupRequest request = new LookupRequest().setTableId(table.id());
+        buckets.forEach((bucket, leader) -> {
+            PbLookupReqForBucket part =
+                    request.addBucketsReq().setBucketId(bucket.bucket()).setRoutingBucketCount(leader.bucketCount());
+            if (bucket.partitioned()) {
+                part.setPartitionId(bucket.partitionId());
+            }
+            requireNonNull(keys.get(bucket)).forEach(key -> part.addKey(key.array()));
+        });
+        return tablet.lookup(request).thenApply(response -> {
+            List<byte[]> values = new ArrayList<>();
+            for (PbLookupRespForBucket part : response.getBucketsRespsList()) {
+                check(part);
+                part.getValuesList().stream()
+                        .filter(PbValue::hasValues)
+                        .forEach(value -> values.add(value.getValues()));
+            }
+            return values;
+        });
+    }
+
+    private static Future<List<byte[]>> byPrefix(
+            TabletServerGateway tablet,
+            TableRef table,
+            Map<BucketId, Leader> buckets,
+            Map<BucketId, Set<ByteBuffer>> keys) {
+        PrefixLookupRequest request = new PrefixLookupRequest().setTableId(table.id());
+        buckets.forEach((bucket, leader) -> {
+            PbPrefixLookupReqForBucket part =
+                    request.addBucketsReq().setBucketId(bucket.bucket()).setRoutingBucketCount(leader.bucketCount());
+            if (bucket.partitioned()) {
+                part.setPartitionId(bucket.partitionId());
+            }
+            requireNonNull(keys.get(bucket)).forEach(key -> part.addKey(key.array()));
+        });
+        return tablet.prefixLookup(request).thenApply(response -> {
+            List<byte[]> values = new ArrayList<>();
+            for (PbPrefixLookupRespForBucket part : response.getBucketsRespsList()) {
+                check(part);
+                part.getValueListsList()
+                        .forEach(list ->
+                                IntStream.range(0, list.getValuesCount()).forEach(i -> values.add(list.getValueAt(i))));
+            }
+            return values;
+        });
+    }
+
+    private static void check(ErrorMessage answer) {
+        if (answer.hasErrorCode()) {
+            throw ApiError.fromErrorMessage(answer).exception();
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.unionread.scanner.spi;
+
+import io.unionread.planner.Column;
+import io.unionread.planner.LakeSplit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * How a host merges the files of a split itself: it groups their rows by key, and folds each column. No row is dead.
+ *
+ * @param split with its files from the oldest to the newest. A key occurs once in a file, if at all.
+ * @param key what tells the split's rows apart; empty if no two files share a key, so that there is nothing to merge
+ * @param rules by name, for each wanted column that is not in the key
+ */
+public record RowFold(LakeSplit split, List<Column> key, Map<String, Rule> rules) {
+
+    /** All but FIRST and LAST pass over NULLs. */
+    public enum Rule {
+        SUM,
+        MIN,
+        MAX,
+        FIRST,
+        FIRST_NOT_NULL,
+        LAST,
+        LAST_NOT_NULL
+    }
+
+    /** The columns to read from the files, for these. */
+    public List<Column> withKey(List<Column> columns) {
+        return Stream.concat(key.stream(), columns.stream()).distinct().toList();
+    }
+}

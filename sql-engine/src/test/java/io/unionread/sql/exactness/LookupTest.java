@@ -1,0 +1,149 @@
+package io.unionread.sql.exactness;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.unionread.sandbox.SandboxTable;
+import io.unionread.sandbox.fixture.TestDatabase;
+import io.unionread.sql.lake.TimeTravelTest;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Queries that name their keys. The scanner path never looks keys up, so each answer is also compared with a scan's. */
+class LookupTest {
+    @RegisterExtension
+    final TestDatabase db = new TestDatabase();
+
+    @RegisterExtension
+    final BothPaths sql = new BothPaths(db);
+
+    private enum Way {
+        SCAN,
+        LOOKUP,
+        SHORT_CIRCUIT
+    }
+
+    private void check(String query, Way way, String... rows) {
+        assertThat(sql.rows(query)).as(query).containsExactlyInAnyOrder(rows);
+        assertThat(sql.explained(query, "LOOKUP ").isEmpty()).as(query).isEqualTo(way == Way.SCAN);
+        assertThat(sql.explained(query, "SHORT-CIRCUIT").isEmpty()).as(query).isEqualTo(way != Way.SHORT_CIRCUIT);
+    }
+
+    /** Key 1 is only in the lake, 2 is updated, 3 is deleted, and 4 is only in the tail. */
+    private SandboxTable orders() {
+        return db.table("t", "id BIGINT, v STRING")
+                .primaryKey("id")
+                .buckets(3)
+                .create()
+                .upsertAll(List.of(List.of(1L, "a"), List.of(2L, "b"), List.of(3L, "c")))
+                .tier()
+                .upsert(2L, "B")
+                .delete(3L)
+                .upsert(4L, null);
+    }
+
+    @Test
+    void keysAreLookedUpInEachSpelling() {
+        orders();
+
+        check("SELECT * FROM t WHERE id = 1", Way.SHORT_CIRCUIT, "1|a");
+        check("SELECT v, id AS n, v FROM t WHERE 2 = id LIMIT 5", Way.SHORT_CIRCUIT, "B|2|B");
+        check("SELECT * FROM t WHERE id = 3", Way.SHORT_CIRCUIT);
+        check("SELECT * FROM t WHERE id IN (4, 2, 2, 3, 9)", Way.SHORT_CIRCUIT, "2|B", "4|NULL");
+        check("SELECT id FROM t WHERE id = 1 OR id = 4", Way.SHORT_CIRCUIT, "1", "4");
+        check("SELECT id FROM t WHERE id IN (1, 2) AND id IN (2, 4)", Way.LOOKUP, "2");
+        check("SELECT id FROM t WHERE id IN (1, 2, 4) AND v <> 'a'", Way.LOOKUP, "2");
+        check("SELECT upper(v) FROM t WHERE id = 1", Way.LOOKUP, "A");
+        check("SELECT COUNT(*) FROM t WHERE id IN (1, 2, 3)", Way.LOOKUP, "2");
+        check("SELECT id FROM t WHERE id IN (1, 2) ORDER BY id DESC LIMIT 1", Way.LOOKUP, "2");
+        assertThat(sql.rows("SELECT v FROM t WHERE id = '2'")).containsExactly("B");
+        assertThat(sql.rows("SELECT v FROM t WHERE id IN (1.5, 2.0, NULL)")).containsExactly("B");
+        assertThat(sql.rows("SELECT v FROM t WHERE id = 18446744073709551617")).isEmpty();
+    }
+
+    @Test
+    void aLookupSeesTheLastWriteAndAnAddedColumn() {
+        SandboxTable t = orders();
+        for (int round = 0; round < 5; round++) {
+            t.upsert(1L, "v" + round);
+            check("SELECT v FROM t WHERE id = 1", Way.SHORT_CIRCUIT, "v" + round);
+        }
+
+        t.addColumn("n INT").upsert(2L, "x", 7);
+
+        check("SELECT * FROM t WHERE id IN (1, 2)", Way.SHORT_CIRCUIT, "1|v4|NULL", "2|x|7");
+    }
+
+    @Test
+    void whatNeedsAPinOrTheLakeIsScanned() {
+        SandboxTable t = orders();
+        long before = TimeTravelTest.mark();
+        t.upsert(1L, "later");
+
+        check("SELECT v FROM t FOR TIME AS OF " + before + " WHERE id = 1", Way.SCAN, "a");
+        check("SELECT v FROM t$lake WHERE id = 2", Way.SCAN, "b");
+        check("SELECT v, (SELECT COUNT(*) FROM t) FROM t WHERE id = 2", Way.SCAN, "B|3");
+        check("SELECT v FROM t WHERE id = 2 OR v = 'later'", Way.SCAN, "B", "later");
+        check("SELECT /*+ SET_VAR(enable_short_circuit_query=false) */ v FROM t WHERE id = 2", Way.SCAN, "B");
+        String many = LongStream.range(2, 2000).mapToObj(Long::toString).collect(joining(", "));
+        check("SELECT id FROM t WHERE id IN (" + many + ")", Way.SCAN, "2", "4");
+        sql.mode("required");
+        check("SELECT v FROM t WHERE id = 2", Way.SCAN, "B");
+    }
+
+    @Test
+    void aLookupJoinsAnotherTable() {
+        orders();
+        db.table("items", "id BIGINT, n INT")
+                .create()
+                .append(2L, 5)
+                .append(2L, 6)
+                .append(1L, 7);
+
+        check("SELECT v, n FROM t JOIN items USING (id) WHERE t.id = 2", Way.LOOKUP, "B|5", "B|6");
+    }
+
+    @Test
+    void aPrefixIsLookedUpWhileItHasFewRows() {
+        for (int lines : new int[] {3, 1500}) {
+            db.table("t" + lines, "shop STRING, line INT, n INT")
+                    .primaryKey("shop", "line")
+                    .bucketKey("shop")
+                    .create()
+                    .upsertAll(IntStream.range(0, lines).mapToObj(line -> List.of("a", line, 1)))
+                    .upsert("ab", 0, 100)
+                    .tier()
+                    .delete("a", 0)
+                    .upsert("a", 1, 10);
+        }
+
+        check("SELECT line, n FROM t3 WHERE shop = 'a' AND line IN (0, 1)", Way.SHORT_CIRCUIT, "1|10");
+        assertThat(sql.rows("SELECT line, n FROM t3 WHERE shop = 'a'")).containsExactly("1|10", "2|1");
+        check("SELECT SUM(n) FROM t1500 WHERE shop = 'a'", Way.SCAN, "1508");
+        check("SELECT n FROM t3 WHERE line = 0", Way.SCAN, "100");
+    }
+
+    @Test
+    void aPartitionWithRowsThatFlussLacksIsScanned() {
+        SandboxTable t = db.table("t", "day STRING, id INT, v STRING")
+                .primaryKey("day", "id")
+                .partitionedBy("day")
+                .buckets(2)
+                .create();
+        List.of("kept", "dropped", "again").forEach(day -> t.upsert(day, 1, "old"));
+        t.tier();
+        check("SELECT day FROM t WHERE id = 1", Way.SHORT_CIRCUIT, "kept", "dropped", "again");
+
+        t.dropPartition("dropped").dropPartition("again").upsert("again", 2, "new");
+
+        check("SELECT v FROM t WHERE id = 1 AND day = 'kept'", Way.SHORT_CIRCUIT, "old");
+        check("SELECT v FROM t WHERE id = 1 AND day = 'dropped'", Way.SCAN, "old");
+        check("SELECT v FROM t WHERE id IN (1, 2) AND day = 'again'", Way.SCAN, "old", "new");
+        check("SELECT day FROM t WHERE id = 1", Way.SCAN, "kept", "dropped", "again");
+        t.tier();
+        check("SELECT v FROM t WHERE id IN (1, 2) AND day = 'again'", Way.SCAN, "old", "new");
+    }
+}
