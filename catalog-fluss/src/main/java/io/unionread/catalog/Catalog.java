@@ -13,10 +13,11 @@ import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * The databases and tables of one Fluss cluster or lake. A catalog is read-only and thread-safe, and is meant to live long: it keeps
- * its connections. Every call asks the cluster, ends within the catalog's timeout, stops when its thread is
+ * its connections. Every call but {@link #lastSeen} asks the cluster, ends within the catalog's timeout, stops when its thread is
  * interrupted, and fails only with {@link UnionReadException}.
  */
 public interface Catalog extends AutoCloseable {
@@ -37,6 +38,16 @@ public interface Catalog extends AutoCloseable {
     /** The table as it is now. A name in another letter case is accepted if only one table matches. */
     TableDef table(TableName name);
 
+    /** What {@link #table} last gave for exactly this name. It asks nobody, so {@link #recheck} it before its rows are used. */
+    default Optional<TableDef> lastSeen(TableName name) {
+        return Optional.empty();
+    }
+
+    /** Starts to ask whether a table is still as it was {@linkplain #lastSeen last seen}. The result waits for the answer. */
+    default BooleanSupplier recheck(TableDef table) {
+        return () -> table(table.name()).equals(table);
+    }
+
     /** The live partitions, sorted by name; none if the table is not partitioned. */
     List<Partition> partitions(TableDef table);
 
@@ -54,10 +65,12 @@ public interface Catalog extends AutoCloseable {
     }
 
     /**
-     * A far quicker way to the request's rows than its plan, if its filter names a few keys and Fluss holds all their
-     * rows. Use it only for a table that the statement reads once.
+     * A far quicker way to the request's rows than its plan, if its filter names a few keys and Fluss holds all their rows,
+     * or if any few rows will do. Use it only for a table that the statement reads once.
+     *
+     * @param limit how many rows will do, or {@link Long#MAX_VALUE}
      */
-    default Optional<KeyLookup> lookup(ScanRequest request) {
+    default Optional<KeyLookup> lookup(ScanRequest request, long limit) {
         return Optional.empty();
     }
 

@@ -11,8 +11,9 @@ import java.util.Map;
  * @param plan what was asked for and what was pruned. It has no splits.
  * @param columns the primary key without the partition columns, or the bucket key if that is a prefix of it
  * @param keys values of those columns, as in a {@link Domain}, by the bucket that holds their rows
+ * @param firstRows if not 0, it stands for so many rows of one bucket, whatever their keys. There are no columns then.
  */
-public record KeyLookup(ScanPlan plan, List<String> columns, Map<BucketId, List<List<Object>>> keys) {
+public record KeyLookup(ScanPlan plan, List<String> columns, Map<BucketId, List<List<Object>>> keys, int firstRows) {
 
     public KeyLookup {
         columns = List.copyOf(columns);
@@ -30,6 +31,9 @@ public record KeyLookup(ScanPlan plan, List<String> columns, Map<BucketId, List<
 
     /** The line that follows the plan's in EXPLAIN. */
     public String explain() {
+        if (firstRows > 0) {
+            return "  LOOKUP        the first %s of 1 bucket of Fluss".formatted(PlanText.count(firstRows, "row"));
+        }
         int count = keys.values().stream().mapToInt(List::size).sum();
         return "  LOOKUP        %s by %s (%s), in %s of Fluss"
                 .formatted(

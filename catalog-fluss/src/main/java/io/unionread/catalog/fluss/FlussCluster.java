@@ -1,8 +1,5 @@
 package io.unionread.catalog.fluss;
 
-import com.google.common.base.Throwables;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.unionread.catalog.CatalogProperties;
 import io.unionread.catalog.client.Retry;
@@ -39,8 +36,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.fluss.client.admin.Admin;
-import org.apache.fluss.exception.DatabaseNotExistException;
-import org.apache.fluss.exception.TableNotExistException;
 import org.apache.fluss.metadata.PartitionInfo;
 import org.apache.fluss.metadata.TableBucket;
 import org.apache.fluss.metadata.TableInfo;
@@ -53,7 +48,7 @@ import org.slf4j.LoggerFactory;
 public final class FlussCluster implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FlussCluster.class);
     /** How long the first attempt at a request may go unanswered before a second one starts beside it. */
-    private static final long FIRST_PATIENCE_NANOS = Duration.ofMillis(1100).toNanos();
+    static final long FIRST_PATIENCE_NANOS = Duration.ofMillis(1100).toNanos();
 
     private static final int PARALLEL_CALLS = 8;
 
@@ -63,10 +58,7 @@ public final class FlussCluster implements AutoCloseable {
     private final RemoteStorage remoteStorage;
     private final BucketLeaders leaders = new BucketLeaders(this);
     private final KeyStore keyStore = new KeyStore(this);
-    private final SharedRequests<TableName, Optional<TableInfo>> descriptions = new SharedRequests<>();
-    private final SharedRequests<TableRef, List<PartitionInfo>> partitionLists = new SharedRequests<>();
-    private final Cache<TableRef, TableInfo> tables =
-            CacheBuilder.newBuilder().maximumSize(4096).build();
+
     /** The client blocks in calls that look asynchronous, with timeouts of its own, so they run on other threads. */
     private final ExecutorService calls = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("unionread-fluss-%d")
@@ -77,6 +69,9 @@ public final class FlussCluster implements AutoCloseable {
                 return thread;
             })
             .build());
+
+    private final TableDescriptions descriptions = new TableDescriptions(this, sharedRequests());
+    private final SharedRequests<TableRef, List<PartitionInfo>> partitionLists = sharedRequests();
 
     private @Nullable CompletableFuture<ClusterServers> connecting;
 
@@ -259,53 +254,31 @@ public final class FlussCluster implements AutoCloseable {
         return call(action, () -> request.apply(admin()).get());
     }
 
-    /** The table of exactly this name, as it is now. */
-    public Optional<TableInfo> findTable(TableName name) {
-        if (!path(name).isValid()) {
-            return Optional.empty();
-        }
-        return descriptions.ask(name, () -> describe(name));
+    <K, V> SharedRequests<K, V> sharedRequests() {
+        return new SharedRequests<>(calls);
     }
 
-    private Optional<TableInfo> describe(TableName name) {
-        Optional<TableInfo> found = call("describe " + name, () -> {
-            try {
-                return Optional.of(admin().getTableInfo(path(name)).get());
-            } catch (ExecutionException e) {
-                Throwable cause = Throwables.getRootCause(e);
-                if (cause instanceof TableNotExistException || cause instanceof DatabaseNotExistException) {
-                    return Optional.empty();
-                }
-                throw e;
-            }
-        });
-        found.ifPresent(info -> tables.put(new TableRef(name, info.getTableId(), info.getSchemaId()), info));
-        return found;
+    public TableDescriptions descriptions() {
+        return descriptions;
     }
 
     /** The partitions as they are now. Fluss 1.0 lists the one for late writes only on request. */
     List<PartitionInfo> partitions(TableRef table) {
         boolean historical = tableInfo(table).getTableConfig().isHistoricalPartitionEnabled();
-        return partitionLists.ask(
-                table,
-                () -> ask(
-                        "list the partitions of " + table.name(),
-                        admin -> admin.listPartitionInfos(path(table.name()), historical)));
+        return ask(
+                "list the partitions of " + table.name(),
+                admin -> partitionLists.ask(table, () -> admin.listPartitionInfos(path(table.name()), historical)));
     }
 
     /** The table as last seen, at this schema version or a later one. */
     public TableInfo tableInfo(TableRef table) {
-        TableInfo info = tables.getIfPresent(table);
-        if (info == null) {
-            info = checkExists(table);
-            tables.put(table, info);
-        }
-        return info;
+        return descriptions.of(table);
     }
 
     /** Asks the cluster, and fails with STALE_PLAN if the table is gone or another has taken its name. */
     public TableInfo checkExists(TableRef table) {
-        return findTable(table.name())
+        return descriptions
+                .find(table.name())
                 .filter(info -> info.getTableId() == table.id())
                 .orElseThrow(() -> dropped(table.name()));
     }

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.Partition;
 import io.unionread.planner.TableDef;
+import io.unionread.planner.TableName;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.spi.LogSource;
 import io.unionread.planner.spi.LogSource.KvSnapshot;
@@ -41,23 +42,22 @@ import org.jspecify.annotations.Nullable;
 /** Answers the planner from a Fluss cluster. */
 public final class FlussLog implements LogSource {
     private final FlussCluster cluster;
-    private final SharedRequests<TableRef, Optional<LakeOffsets>> snapshots = new SharedRequests<>();
+    private final SharedRequests<TableName, LakeSnapshot> snapshots;
 
     public FlussLog(FlussCluster cluster) {
         this.cluster = cluster;
+        this.snapshots = cluster.sharedRequests();
     }
 
     @Override
     public Optional<LakeOffsets> readableLakeSnapshot(TableDef table) {
-        return snapshots.ask(table.ref(), () -> askForLakeSnapshot(table));
-    }
-
-    private Optional<LakeOffsets> askForLakeSnapshot(TableDef table) {
         return cluster.call("find the lake snapshot of " + table.name(), () -> {
             LakeSnapshot snapshot;
             try {
-                snapshot = cluster.admin()
-                        .getReadableLakeSnapshot(FlussCluster.path(table.name()))
+                snapshot = snapshots
+                        .ask(
+                                table.name(),
+                                () -> cluster.admin().getReadableLakeSnapshot(FlussCluster.path(table.name())))
                         .get();
             } catch (ExecutionException e) {
                 if (Throwables.getRootCause(e) instanceof LakeTableSnapshotNotExistException) {
@@ -218,6 +218,11 @@ public final class FlussLog implements LogSource {
     @Override
     public boolean canLookUp(TableDef table, List<String> columns, BucketId sample) {
         return cluster.keyStore().findsBy(table, columns, sample);
+    }
+
+    @Override
+    public boolean holdsRows(TableDef table, BucketId bucket, int rows) {
+        return cluster.keyStore().holds(table.ref(), bucket, rows);
     }
 
     /** These requests go by name, and the name may have passed to another table. */

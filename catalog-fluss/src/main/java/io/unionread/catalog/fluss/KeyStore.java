@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import io.unionread.catalog.fluss.BucketLeaders.Leader;
 import io.unionread.planner.BucketId;
+import io.unionread.planner.ErrorKind;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableRef;
+import io.unionread.planner.UnionReadException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,12 +56,18 @@ import org.apache.fluss.rpc.protocol.ApiError;
  */
 public final class KeyStore {
 
+    private static final int BATCH_HEADER_BYTES = 9;
     private static final int SAMPLE_ROWS = 2000;
     private static final int MAX_ROWS_OF_A_PREFIX = 1000;
 
     private final FlussCluster cluster;
 
     private final Cache<TableRef, Boolean> shortPrefixes = CacheBuilder.newBuilder()
+            .maximumSize(4096)
+            .expireAfterWrite(Duration.ofSeconds(10))
+            .build();
+
+    private final Cache<List<Object>, Boolean> enoughRows = CacheBuilder.newBuilder()
             .maximumSize(4096)
             .expireAfterWrite(Duration.ofSeconds(10))
             .build();
@@ -69,10 +79,7 @@ public final class KeyStore {
     /** See {@link io.unionread.planner.spi.LogSource#canLookUp}. */
     boolean findsBy(TableDef table, List<String> columns, BucketId sample) {
         TableInfo info = cluster.tableInfo(table.ref());
-        TableConfig config = info.getTableConfig();
-        int plain = KvValueLayout.PLAIN.version();
-        if (config.getKvFormatVersion().orElse(1) > ConfigOptions.CURRENT_KV_FORMAT_VERSION
-                || config.getKvValueLayoutVersion().orElse(plain) != plain
+        if (!hasKnownLayout(table.ref())
                 || !columns.stream()
                         .allMatch(name ->
                                 FlussValues.isExactKey(table.column(name).type()))) {
@@ -94,21 +101,28 @@ public final class KeyStore {
         return known;
     }
 
+    private boolean hasKnownLayout(TableRef table) {
+        TableConfig config = cluster.tableInfo(table).getTableConfig();
+        int plain = KvValueLayout.PLAIN.version();
+        return config.getKvFormatVersion().orElse(1) <= ConfigOptions.CURRENT_KV_FORMAT_VERSION
+                && config.getKvValueLayoutVersion().orElse(plain) == plain;
+    }
+
+    /** See {@link io.unionread.planner.spi.LogSource#holdsRows}. */
+    boolean holds(TableRef table, BucketId bucket, int rows) {
+        List<Object> question = List.of(table, bucket, rows);
+        Boolean known = enoughRows.getIfPresent(question);
+        if (known == null) {
+            known = hasKnownLayout(table)
+                    && split(firstRows(table, bucket, rows)).size() == rows;
+            enoughRows.put(question, known);
+        }
+        return known;
+    }
+
     /** A server builds the answer for a prefix whole, on its heap, and takes no limit. So a bucket's first rows are sampled. */
     private boolean hasShortPrefixes(TableRef table, TableInfo info, KeyEncoder prefix, BucketId bucket) {
-        byte[] rows = cluster.leaders().call("sample " + table.name(), table, List.of(bucket), (leaders, fresh) -> {
-            Leader leader = requireNonNull(leaders.get(bucket));
-            LimitScanRequest request = new LimitScanRequest()
-                    .setTableId(table.id())
-                    .setBucketId(bucket.bucket())
-                    .setLimit(SAMPLE_ROWS)
-                    .setRoutingBucketCount(leader.bucketCount());
-            return cluster.servers()
-                    .tablet(leader.server())
-                    .limitScan(bucket.partitioned() ? request.setPartitionId(bucket.partitionId()) : request)
-                    .thenApply(KeyStore::records)
-                    .get();
-        });
+        byte[] rows = firstRows(table, bucket, SAMPLE_ROWS);
         if (rows.length == 0) {
             return true;
         }
@@ -120,6 +134,47 @@ public final class KeyStore {
             prefixes.add(ByteBuffer.wrap(prefix.encodeKey(record.getRow())));
         }
         return prefixes.entrySet().stream().allMatch(same -> same.getCount() <= MAX_ROWS_OF_A_PREFIX);
+    }
+
+    /** A batch of values, or no bytes. */
+    private byte[] firstRows(TableRef table, BucketId bucket, int count) {
+        return askLeaders("read the first rows of ", table, Set.of(bucket), (leaders, fresh) -> {
+            Leader leader = requireNonNull(leaders.get(bucket));
+            LimitScanRequest request = new LimitScanRequest()
+                    .setTableId(table.id())
+                    .setBucketId(bucket.bucket())
+                    .setLimit(count)
+                    .setRoutingBucketCount(leader.bucketCount());
+            return cluster.servers()
+                    .tablet(leader.server())
+                    .limitScan(bucket.partitioned() ? request.setPartitionId(bucket.partitionId()) : request)
+                    .thenApply(KeyStore::records)
+                    .get();
+        });
+    }
+
+    /** After a batch's header, each value follows its length. */
+    private static List<byte[]> split(byte[] batch) {
+        ByteBuffer in = ByteBuffer.wrap(batch)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .position(Math.min(batch.length, BATCH_HEADER_BYTES));
+        List<byte[]> values = new ArrayList<>();
+        while (in.hasRemaining()) {
+            byte[] value = new byte[in.getInt()];
+            in.get(value);
+            values.add(value);
+        }
+        return values;
+    }
+
+    /** Only a leader answers, but with replicas it may be a former one, or a new one that is not up to date. */
+    private <T> T askLeaders(String action, TableRef table, Set<BucketId> buckets, BucketLeaders.Request<T> request) {
+        return cluster.leaders().call(action + table.name(), table, buckets, (leaders, fresh) -> {
+            if (leaders.values().stream().anyMatch(Leader::replicated)) {
+                new OffsetRequest(cluster, table, buckets).provenEnds(leaders, fresh);
+            }
+            return request.send(leaders, fresh);
+        });
     }
 
     private static byte[] records(LimitScanResponse response) {
@@ -136,12 +191,20 @@ public final class KeyStore {
     /** The rows as Fluss stores them, each after the id of its schema. They hold every write acknowledged before the call. */
     public List<byte[]> values(KeyLookup lookup) {
         TableRef table = lookup.table().ref();
-        Map<BucketId, Set<ByteBuffer>> keys = encode(lookup);
-        return cluster.leaders().call("look up keys of " + table.name(), table, keys.keySet(), (leaders, fresh) -> {
-            // Only a leader answers, but with replicas it may be a former one, or a new one that is not up to date.
-            if (leaders.values().stream().anyMatch(Leader::replicated)) {
-                new OffsetRequest(cluster, table, keys.keySet()).provenEnds(leaders, fresh);
+        if (lookup.firstRows() > 0) {
+            List<byte[]> values = split(
+                    firstRows(table, Iterables.getOnlyElement(lookup.keys().keySet()), lookup.firstRows()));
+            if (values.size() < lookup.firstRows()) {
+                enoughRows.invalidateAll();
+                throw new UnionReadException(
+                        ErrorKind.STALE_PLAN,
+                        "Rows of %s were deleted while it was being read. Run the query again."
+                                .formatted(table.name()));
             }
+            return values;
+        }
+        Map<BucketId, Set<ByteBuffer>> keys = encode(lookup);
+        return askLeaders("look up keys of ", table, keys.keySet(), (leaders, fresh) -> {
             List<Future<List<byte[]>>> answers = new ArrayList<>();
             Multimaps.index(
                             keys.keySet(),

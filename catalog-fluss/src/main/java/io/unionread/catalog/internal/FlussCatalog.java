@@ -13,7 +13,6 @@ import io.unionread.catalog.client.Retry;
 import io.unionread.catalog.fluss.FlussCluster;
 import io.unionread.catalog.fluss.FlussErrors;
 import io.unionread.catalog.fluss.FlussLog;
-import io.unionread.catalog.fluss.FlussTypes;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeFormat;
 import io.unionread.catalog.spi.LakeTable;
@@ -54,6 +53,7 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
@@ -120,11 +120,21 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
 
     @Override
     public TableDef table(TableName name) {
-        return FlussTypes.table(cluster.findTable(name).orElseGet(() -> {
+        return cluster.descriptions().define(name).orElseGet(() -> {
             String database = NameMatcher.database(name.database(), databases());
             TableName exact = new TableName(database, NameMatcher.table(database, name.table(), tables(database)));
-            return cluster.findTable(exact).orElseThrow(() -> FlussCluster.dropped(exact));
-        }));
+            return cluster.descriptions().define(exact).orElseThrow(() -> FlussCluster.dropped(exact));
+        });
+    }
+
+    @Override
+    public Optional<TableDef> lastSeen(TableName name) {
+        return cluster.descriptions().lastSeen(name);
+    }
+
+    @Override
+    public BooleanSupplier recheck(TableDef table) {
+        return cluster.descriptions().recheck(table);
     }
 
     @Override
@@ -178,6 +188,8 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
                     if (e.kind() != ErrorKind.STALE_PLAN || retry.failures() + 1 == PLAN_ATTEMPTS) {
                         throw e;
                     }
+                    // No pause will bring back a table that is gone.
+                    cluster.checkExists(requests.get(0).table().ref());
                     retry.failed(e, PLAN_PAUSE);
                 }
                 return Optional.empty();
@@ -186,9 +198,9 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     }
 
     @Override
-    public Optional<KeyLookup> lookup(ScanRequest request) {
+    public Optional<KeyLookup> lookup(ScanRequest request, long limit) {
         try {
-            return planner.lookup(request);
+            return planner.lookup(request, limit);
         } catch (UnionReadException e) {
             if (e.kind() == ErrorKind.STALE_PLAN) {
                 // A plan knows how to try again.

@@ -2,70 +2,69 @@ package io.unionread.catalog.fluss;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.unionread.planner.UnionReadException;
-import io.unionread.planner.spi.Cancellation;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SharedRequestsTest {
-    private final SharedRequests<String, Long> requests = new SharedRequests<>();
+    private final SharedRequests<String, Long> requests = new SharedRequests<>(Runnable::run);
+    private final List<CompletableFuture<Long>> sent = new CopyOnWriteArrayList<>();
 
-    private static void inThreads(Callable<Boolean> work) throws Exception {
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try {
-            for (Future<Boolean> done : threads.invokeAll(Collections.nCopies(16, work))) {
-                assertThat(done.get()).isTrue();
-            }
-        } finally {
-            threads.shutdownNow();
-        }
+    private CompletableFuture<Long> ask() {
+        return requests.ask("t", () -> {
+            CompletableFuture<Long> answer = new CompletableFuture<>();
+            sent.add(answer);
+            return answer;
+        });
     }
 
     @Test
     void anAnswerIsNeverOlderThanItsQuestion() throws Exception {
         AtomicLong written = new AtomicLong();
-        AtomicInteger sent = new AtomicInteger();
+        AtomicInteger requestCount = new AtomicInteger();
+        Callable<Boolean> reader = () -> IntStream.range(0, 100)
+                .allMatch(any -> written.incrementAndGet()
+                        <= requests.ask("t", () -> {
+                                    long seen = written.get();
+                                    requestCount.incrementAndGet();
+                                    return new CompletableFuture<Long>()
+                                            .completeOnTimeout(seen, 500, TimeUnit.MICROSECONDS);
+                                })
+                                .join());
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Boolean> fresh : threads.invokeAll(Collections.nCopies(16, reader))) {
+                assertThat(fresh.get()).isTrue();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
 
-        inThreads(() -> IntStream.range(0, 100).allMatch(any -> {
-            long own = written.incrementAndGet();
-            return own
-                    <= requests.ask("t", () -> {
-                        long seen = written.get();
-                        sent.incrementAndGet();
-                        LockSupport.parkNanos(500_000);
-                        return seen;
-                    });
-        }));
-
-        assertThat(sent).hasValueLessThan(16 * 100);
+        assertThat(requestCount).hasValueLessThan(16 * 100);
     }
 
     @Test
-    void aCancelledThreadFailsNoOther() throws Exception {
-        AtomicInteger turn = new AtomicInteger();
+    void neitherARequestThatHangsNorACancelHoldsUpOthers() throws Exception {
+        CompletableFuture<Long> hanging = ask();
+        ask().cancel(true);
+        CompletableFuture<Long> later = ask();
 
-        inThreads(() -> IntStream.range(0, 50).allMatch(any -> {
-            boolean cancelled = turn.incrementAndGet() % 2 == 0;
-            try {
-                return 7
-                        == requests.ask("t", () -> {
-                            LockSupport.parkNanos(200_000);
-                            if (cancelled) {
-                                throw Cancellation.error();
-                            }
-                            return 7L;
-                        });
-            } catch (UnionReadException e) {
-                return cancelled;
-            }
-        }));
+        while (!later.isDone()) {
+            sent.stream().skip(1).forEach(answer -> answer.complete(7L));
+            Thread.sleep(5);
+        }
+
+        assertThat(later).isCompletedWithValue(7L);
+        assertThat(hanging).isNotDone();
     }
 }

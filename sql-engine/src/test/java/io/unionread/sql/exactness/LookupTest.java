@@ -3,6 +3,7 @@ package io.unionread.sql.exactness;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.unionread.planner.ErrorKind;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
 import io.unionread.sql.lake.TimeTravelTest;
@@ -92,6 +93,56 @@ class LookupTest {
         check("SELECT id FROM t WHERE id IN (" + many + ")", Way.SCAN, "2", "4");
         sql.mode("required");
         check("SELECT v FROM t WHERE id = 2", Way.SCAN, "B");
+    }
+
+    @Test
+    void aChangeToATableIsSeenByTheNextQuery() {
+        SandboxTable t = orders();
+        check("SELECT * FROM t WHERE id = 1", Way.SHORT_CIRCUIT, "1|a");
+        t.addColumn("n INT");
+        assertThat(sql.rows("SELECT * FROM t WHERE id = 1")).containsExactly("1|a|NULL");
+        t.addColumn("m INT");
+        assertThat(sql.rows("SELECT COUNT(m) FROM t")).containsExactly("0");
+
+        t.drop();
+        t = db.table("t", "id BIGINT, v STRING").primaryKey("id").create().upsert(1L, "new");
+        assertThat(sql.rows("SELECT v FROM t WHERE id = 1")).containsExactly("new");
+        t.drop();
+        sql.assertFails("SELECT v FROM t WHERE id = 1", ErrorKind.UNKNOWN_TABLE, "t");
+    }
+
+    @Test
+    void aSmallLimitTakesRowsOfFlussWhileItHasEnough() {
+        SandboxTable t = db.table("t", "id INT, v STRING")
+                .primaryKey("id")
+                .create()
+                .upsertAll(IntStream.range(0, 5).mapToObj(id -> List.of(id, "old")))
+                .tier()
+                .upsertAll(IntStream.range(0, 5).mapToObj(id -> List.of(id, "new")));
+
+        check("SELECT v FROM t LIMIT 3", Way.SHORT_CIRCUIT, "new", "new", "new");
+        check("SELECT upper(v) FROM t LIMIT 2 OFFSET 1", Way.LOOKUP, "NEW", "NEW");
+        check("SELECT v FROM t LIMIT 9 OFFSET 4", Way.SCAN, "new");
+        check("SELECT id FROM t ORDER BY id DESC LIMIT 1", Way.SCAN, "4");
+
+        t.delete(0).delete(1).delete(2);
+
+        assertThat(sql.rows("SELECT id FROM t LIMIT 3")).containsExactly("3", "4");
+    }
+
+    @Test
+    void onlyAPlainCountSkipsDuckDb() {
+        orders();
+
+        assertThat(sql.explained("SELECT COUNT(*) AS n FROM t", "SHORT-CIRCUIT"))
+                .hasSize(1);
+        assertThat(sql.count("t")).isEqualTo(3);
+        check("SELECT COUNT(v) FROM t", Way.SCAN, "2");
+        check("SELECT COUNT(*) FROM t WHERE FALSE", Way.SCAN, "0");
+        check("SELECT COUNT(*) FROM t HAVING COUNT(*) > 3", Way.SCAN);
+        check("SELECT COUNT(*) FROM t LIMIT 0", Way.SCAN);
+        check("SELECT COUNT(*) FROM t LIMIT 1 OFFSET 1", Way.SCAN);
+        assertThat(sql.count("(SELECT * FROM t LIMIT 2) two")).isEqualTo(2);
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.unionread.planner.planning;
 
 import com.google.common.collect.Maps;
 import io.unionread.planner.BucketId;
+import io.unionread.planner.Filter;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.Partition;
 import io.unionread.planner.ReadMode;
@@ -23,6 +24,9 @@ import java.util.function.Function;
 /** Decides whether Fluss's own store can answer a scan by key, with just the rows that the union has. */
 final class Lookups {
 
+    /** A server builds its answer whole, on its heap. */
+    private static final int MAX_FIRST_ROWS = 200;
+
     private final LogSource log;
     private final PendingScan scan;
     private final TableDef table;
@@ -37,13 +41,17 @@ final class Lookups {
         this.dropped = dropped;
     }
 
-    Optional<KeyLookup> plan() {
+    Optional<KeyLookup> plan(long limit) {
         // Mode 'required' is a demand to read the lake, or to fail.
         if (!table.hasPrimaryKey()
                 || scan.view() != TableView.WHOLE
                 || !(scan.request().version() instanceof Version.Current)
-                || (scan.mode() == ReadMode.REQUIRED && table.hasLake())) {
+                || (scan.mode() == ReadMode.REQUIRED && table.hasLake())
+                || log.rowTtl(table).isPresent()) {
             return Optional.empty();
+        }
+        if (0 < limit && limit <= MAX_FIRST_ROWS && scan.request().filter().equals(Filter.ALL)) {
+            return firstRows((int) limit);
         }
         List<String> key = table.physicalKey();
         Optional<List<List<Object>>> whole = pruner.keys(key);
@@ -56,10 +64,25 @@ final class Lookups {
                 : Optional.empty();
     }
 
+    /** Whatever else the lake has, each row that Fluss holds is in the union. */
+    private Optional<KeyLookup> firstRows(int count) {
+        List<Partition> partitions = log.partitions(table);
+        return pruner.partitions(partitions).stream()
+                .filter(partition -> !partition.historical())
+                .findFirst()
+                .map(partition -> new BucketId(partition.id(), 0))
+                .filter(bucket -> log.holdsRows(table, bucket, count))
+                .map(bucket -> new KeyLookup(summary(1, partitions, 1), List.of(), Map.of(bucket, List.of()), count));
+    }
+
+    private ScanPlan summary(int keptPartitions, List<Partition> partitions, int keptBuckets) {
+        int allBuckets = partitions.stream().mapToInt(Partition::bucketCount).sum();
+        ScanPlan.Pruning pruning =
+                new ScanPlan.Pruning(keptPartitions, partitions.size(), keptBuckets, allBuckets, 0, 0);
+        return new ScanPlan(scan.request(), scan.mode(), null, null, List.of(), pruning, Map.of(), List.of());
+    }
+
     private Optional<KeyLookup> plan(List<String> columns, List<List<Object>> keys) {
-        if (log.rowTtl(table).isPresent()) {
-            return Optional.empty();
-        }
         LakeOffsets snapshot = scan.usesLake() && !table.partitionKey().isEmpty()
                 ? log.readableLakeSnapshot(table).orElse(null)
                 : null;
@@ -89,13 +112,7 @@ final class Lookups {
         if (!log.canLookUp(table, columns, byBucket.keySet().iterator().next())) {
             return Optional.empty();
         }
-        int allBuckets = partitions.stream().mapToInt(Partition::bucketCount).sum();
-        ScanPlan.Pruning pruning =
-                new ScanPlan.Pruning(kept.size(), partitions.size(), byBucket.size(), allBuckets, 0, 0);
-        return Optional.of(new KeyLookup(
-                new ScanPlan(scan.request(), scan.mode(), null, null, List.of(), pruning, Map.of(), List.of()),
-                columns,
-                byBucket));
+        return Optional.of(new KeyLookup(summary(kept.size(), partitions, byBucket.size()), columns, byBucket, 0));
     }
 
     /** Whether the filter admits a partition that is only in the lake, or that may have been created again. */

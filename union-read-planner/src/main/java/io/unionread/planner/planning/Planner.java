@@ -96,8 +96,8 @@ public final class Planner {
     }
 
     /** The look-up that gives the same rows as the request's plan would, if there is one. */
-    public Optional<KeyLookup> lookup(ScanRequest request) {
-        return new Lookups(log, pending(request.table(), request), this::dropped).plan();
+    public Optional<KeyLookup> lookup(ScanRequest request, long limit) {
+        return new Lookups(log, pending(request.table(), request), this::dropped).plan(limit);
     }
 
     private PendingScan pending(TableDef table, ScanRequest request) {

@@ -130,6 +130,11 @@ final class PlainCluster implements LogSource, LakeSource {
     }
 
     @Override
+    public boolean holdsRows(TableDef table, BucketId bucket, int rows) {
+        return false;
+    }
+
+    @Override
     public Optional<String> divergingOption(TableDef table) {
         return Optional.empty();
     }

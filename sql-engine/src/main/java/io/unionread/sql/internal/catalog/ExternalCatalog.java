@@ -22,6 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reads a catalog made by CREATE CATALOG. */
@@ -96,6 +98,18 @@ final class ExternalCatalog implements SqlCatalog {
                 .map(system -> system.source(catalog, reference))
                 .orElseGet(() ->
                         Source.table(connector.get(), definition(table), TableView.of(table.table()), reference)));
+    }
+
+    @Override
+    public Resolution readAsLastSeen(TableName table, TableReference reference, Consumer<BooleanSupplier> checks) {
+        TableName base = new TableName(table.database(), TableView.baseName(table.table()));
+        if (!seen.containsKey(base)) {
+            catalog.lastSeen(base).ifPresent(last -> {
+                seen.put(base, last);
+                checks.accept(catalog.recheck(last));
+            });
+        }
+        return read(table, reference);
     }
 
     /** One for each table however it is spelled, so that all references share a pin even if a column is added meanwhile. */

@@ -8,6 +8,8 @@ import io.unionread.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** One catalog, for the length of one statement. Names may be given in any letter case, and unknown ones fail. */
 public interface SqlCatalog {
@@ -29,6 +31,15 @@ public interface SqlCatalog {
     }
 
     Resolution read(TableName name, TableReference reference);
+
+    /**
+     * As {@link #read}, without waiting for a cluster to describe a table that has been seen before.
+     *
+     * @param checks is given a way to learn whether the table is still the same, which is then being asked
+     */
+    default Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<BooleanSupplier> checks) {
+        return read(name, reference);
+    }
 
     /** Describes every table of a database. One that is dropped meanwhile is left out. */
     default List<TableInfo> describeAll(String database) {

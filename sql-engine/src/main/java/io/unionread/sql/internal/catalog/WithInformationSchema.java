@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A catalog with one more database, information_schema, which describes it. */
@@ -86,6 +88,13 @@ final class WithInformationSchema implements SqlCatalog {
         SqlCatalog.checkReadsPresent(name, reference);
         Listing rows = new SchemaRows(this, zone).of(schemaTable(name));
         return new Resolution.Stored(Source.rows(name.toString(), rows.columns(), rows.rows()));
+    }
+
+    @Override
+    public Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<BooleanSupplier> checks) {
+        return SchemaTable.isDatabase(name.database())
+                ? read(name, reference)
+                : catalog.readAsLastSeen(name, reference, checks);
     }
 
     private SchemaTable schemaTable(TableName name) {

@@ -2,25 +2,27 @@ package io.unionread.sql.internal.execution;
 
 import io.unionread.scanner.LiveRows;
 import java.io.IOException;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.TinyIntVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.types.Types;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
- * A stream with one row for each row of some files, in their order, whose column {@code dead} is 1 or 0. Joined to the
- * files by position, it drops rows far more cheaply than {@link RowMasks}. But such a join runs on one thread, and
- * no filter reaches the files through it.
+ * A stream with one row for each row of some files, in their order, whose one column is NULL unless the row is dead.
+ * Joined to the files by position, it drops rows far more cheaply than {@link RowMasks}. But such a join runs on one
+ * thread, and no filter reaches the files through it.
  *
  * <p>DuckDB copies both sides unless their chunks of 2,048 rows line up, so a batch never spans two files.
  */
 final class DeadFlags extends ArrowReader {
-    private static final int BATCH_ROWS = 128 * 2048;
+    private static final int BATCH_ROWS = 512 * 2048;
 
     private final List<LiveRows> files;
     private final Progress progress;
@@ -35,7 +37,7 @@ final class DeadFlags extends ArrowReader {
 
     /** What follows, in its SELECT, a scan of these files in this order. It can run once. */
     static String keepLive(List<LiveRows> files, Inputs inputs) {
-        return " POSITIONAL JOIN " + inputs.deadFlags(files) + " d WHERE d.dead = 0";
+        return " POSITIONAL JOIN " + inputs.deadFlags(files) + " d WHERE d.dead IS NULL";
     }
 
     @Override
@@ -59,20 +61,25 @@ final class DeadFlags extends ArrowReader {
     }
 
     private void load(BitSet dead, int rows) throws IOException {
-        VectorSchemaRoot root = getVectorSchemaRoot();
-        TinyIntVector flags = (TinyIntVector) root.getVector(0);
-        // New buffers, full of zeros, since DuckDB may still be reading the last ones.
-        flags.allocateNew(rows);
-        flags.getValidityBuffer().setOne(0L, (rows + Byte.SIZE - 1L) / Byte.SIZE);
-        for (int row = dead.nextSetBit(0); row >= 0; row = dead.nextSetBit(row + 1)) {
-            flags.getDataBuffer().setByte(row, 1);
+
+        int wordCount = (rows + Long.SIZE - 1) / Long.SIZE;
+        // New buffers, since DuckDB may still be reading the last ones. It never looks at the values.
+        try (ArrowBuf validity = allocator.buffer((long) wordCount * Long.BYTES);
+                ArrowBuf values = allocator.buffer(rows)) {
+            validity.nioBuffer(0, wordCount * Long.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer()
+                    .put(Arrays.copyOf(dead.toLongArray(), wordCount));
+            getVectorSchemaRoot()
+                    .getVector(0)
+                    .loadFieldBuffers(new ArrowFieldNode(rows, rows - dead.cardinality()), List.of(validity, values));
+            getVectorSchemaRoot().setRowCount(rows);
         }
-        root.setRowCount(rows);
     }
 
     @Override
     protected Schema readSchema() {
-        return new Schema(List.of(Field.notNullable("dead", Types.MinorType.TINYINT.getType())));
+        return new Schema(List.of(Field.nullable("dead", Types.MinorType.TINYINT.getType())));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
@@ -11,6 +12,7 @@ import io.unionread.sql.internal.duckdb.DuckDb;
 import io.unionread.sql.internal.duckdb.QueryPrinter;
 import io.unionread.sql.internal.duckdb.SqlText;
 import io.unionread.sql.internal.duckdb.StepProfile;
+import io.unionread.sql.internal.execution.ShortCircuit.Selection;
 import io.unionread.sql.internal.plan.Scan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,15 +43,18 @@ public final class Execution implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
     private static final int RESULT_BATCH_ROWS = 2048;
 
+    /** Handing a batch to DuckDB costs as much as aggregating thousands of its rows. */
+    private static final int SCAN_BATCH_ROWS = 32_768;
+
     private final PinnedQuery plan;
     private final DuckDb duckDb;
     private final BufferAllocator allocator;
-    private final Executor executor;
     private final Progress progress = new Progress();
+    private final Tasks tasks;
     private final Profile profile;
-    private final @Nullable PointQuery point;
+    private final @Nullable ShortCircuit shortCircuit;
     private volatile @Nullable DuckDBConnection connection;
-    private volatile @Nullable Inputs inputs;
+    private @Nullable Inputs inputs;
     private @Nullable ArrowReader result;
     private boolean timesSteps;
 
@@ -57,17 +62,41 @@ public final class Execution implements AutoCloseable {
         this.plan = plan;
         this.duckDb = duckDb;
         this.allocator = allocator;
-        this.executor = executor;
+        this.tasks = new Tasks(executor, progress);
         this.profile = new Profile(plan);
-        this.point = PointQuery.of(plan).orElse(null);
+        this.shortCircuit = shortCircuit();
+    }
+
+    private @Nullable ShortCircuit shortCircuit() {
+        if (!plan.settings().shortCircuits()
+                || plan.scans().size() != 1
+                || plan.pinned().isEmpty()) {
+            return null;
+        }
+        TableScan scan = Iterables.getOnlyElement(plan.pinned().values());
+        Selection query = Selection.of(plan.query().root());
+        if (PointQuery.answers(query, scan)) {
+            return new PointQuery(query, scan, options());
+        }
+        return CountQuery.answers(query, scan) ? new CountQuery(scan, tasks, profile, options(), allocator) : null;
+    }
+
+    /** Sends the requests that the query is sure to need, and waits for their answers. Interrupting the thread cancels it. */
+    public void fetchAhead() {
+        long start = System.nanoTime();
+        plan.pinned().values().forEach(scan -> scan.prepareTails(options()));
+        if (shortCircuit != null) {
+            shortCircuit.fetchAhead();
+        }
+        profile.addBinding(System.nanoTime() - start);
     }
 
     /** The next batch of the result, or null after the last. It is valid until the next call. The first starts the query. */
     public @Nullable VectorSchemaRoot next() {
         try {
-            String sql = result == null && point == null ? bind(Set.of()) : "";
+            String sql = result == null && shortCircuit == null ? bind(Set.of()) : "";
             long start = System.nanoTime();
-            VectorSchemaRoot batch = point == null ? nextOfDuckDb(sql) : point.next(cancellable());
+            VectorSchemaRoot batch = shortCircuit == null ? nextOfDuckDb(sql) : shortCircuit.next();
 
             profile.addRunning(System.nanoTime() - start, batch == null ? 0 : batch.getRowCount());
             progress.check();
@@ -118,7 +147,7 @@ public final class Execution implements AutoCloseable {
         }
         DuckDBConnection opened = duckDb.connect(folders);
         connection = opened;
-        Inputs given = new Inputs(opened, allocator, executor, progress);
+        Inputs given = new Inputs(opened, allocator, tasks);
         inputs = given;
         Map<Integer, String> relations = new HashMap<>();
         for (Scan scan : plan.scans()) {
@@ -156,7 +185,10 @@ public final class Execution implements AutoCloseable {
     }
 
     private ScanOptions options() {
-        return ScanOptions.defaults().withCaches(plan.settings().caches()).withMetrics(profile.metrics());
+        return ScanOptions.defaults()
+                .withBatchSize(SCAN_BATCH_ROWS)
+                .withCaches(plan.settings().caches())
+                .withMetrics(profile.metrics());
     }
 
     /** For work on the statement's own thread, which a cancel does not interrupt. */
@@ -175,8 +207,8 @@ public final class Execution implements AutoCloseable {
 
     public List<String> explain(boolean verbose) {
         List<String> lines = new ArrayList<>(plan.explain(verbose, foldBytes()));
-        if (point != null) {
-            lines.add("SHORT-CIRCUIT: the rows of the look-up are the result.");
+        if (shortCircuit != null) {
+            lines.add("SHORT-CIRCUIT: " + shortCircuit.describe());
         }
         return lines;
     }
@@ -189,7 +221,7 @@ public final class Execution implements AutoCloseable {
             batch = next();
         }
         try {
-            return point == null ? StepProfile.lines(requireNonNull(connection)) : List.of();
+            return shortCircuit == null ? StepProfile.lines(requireNonNull(connection)) : List.of();
         } catch (SQLException | IOException e) {
             throw progress.fail(e);
         }
@@ -220,10 +252,7 @@ public final class Execution implements AutoCloseable {
     }
 
     private synchronized void stop() {
-        Inputs given = inputs;
-        if (given != null) {
-            given.stop();
-        }
+        tasks.stop();
         DuckDBConnection open = connection;
         if (open != null) {
             try {
@@ -250,7 +279,7 @@ public final class Execution implements AutoCloseable {
             connection = null;
         }
         try (LocalCopies copies = plan.copies();
-                point;
+                shortCircuit;
                 Inputs ignored = inputs;
                 open;
                 ArrowReader rows = result) {

@@ -7,11 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -23,30 +19,18 @@ import org.duckdb.DuckDBConnection;
 final class Inputs implements AutoCloseable {
     private final DuckDBConnection connection;
     private final BufferAllocator allocator;
-    private final Executor executor;
-    private final Progress progress;
-    private final List<Runnable> stops = new CopyOnWriteArrayList<>();
+    private final Tasks tasks;
     private final List<ArrowArrayStream> exported = new ArrayList<>();
     private int names;
 
-    Inputs(DuckDBConnection connection, BufferAllocator allocator, Executor executor, Progress progress) {
+    Inputs(DuckDBConnection connection, BufferAllocator allocator, Tasks tasks) {
         this.connection = connection;
         this.allocator = allocator;
-        this.executor = executor;
-        this.progress = progress;
+        this.tasks = tasks;
     }
 
-    /** Runs the tasks on the query's own threads, which a cancel may interrupt. */
-    <T> List<T> inParallel(List<Supplier<T>> tasks) {
-        AtomicReferenceArray<T> results = new AtomicReferenceArray<>(tasks.size());
-        Workers workers =
-                new Workers(tasks.size(), i -> results.set(i, tasks.get(i).get()), progress::fail);
-        stops.add(workers::stop);
-        progress.check();
-        workers.start(executor, () -> {});
-        workers.await();
-        progress.check();
-        return IntStream.range(0, tasks.size()).mapToObj(results::get).toList();
+    Tasks tasks() {
+        return tasks;
     }
 
     String newName(String kind) {
@@ -64,13 +48,13 @@ final class Inputs implements AutoCloseable {
 
     /** The name of a stream of these files' {@link DeadFlags}. */
     String deadFlags(List<LiveRows> files) {
-        return register(new DeadFlags(files, allocator, progress));
+        return register(new DeadFlags(files, allocator, tasks.progress()));
     }
 
     /** The name of a relation with the rows of these splits. If it is to be scanned again, it is read into a table now. */
     String stream(Schema schema, List<Supplier<Batches>> splits, boolean rescanned) throws SQLException {
-        BatchStream batches = new BatchStream(schema, splits, allocator, executor, progress);
-        stops.add(batches::stop);
+        BatchStream batches = new BatchStream(schema, splits, allocator, tasks.executor(), tasks.progress());
+        tasks.stops().add(batches::stop);
         String name = register(batches);
         if (!rescanned) {
             return name;
@@ -80,18 +64,13 @@ final class Inputs implements AutoCloseable {
     }
 
     private String register(ArrowReader reader) {
-        progress.check();
+        tasks.progress().check();
         ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
         exported.add(stream);
         Data.exportArrayStream(allocator, reader, stream);
         String name = newName("stream");
         connection.registerArrowStream(name, stream);
         return name;
-    }
-
-    /** Stops all reading. May be called from any thread. */
-    void stop() {
-        stops.forEach(Runnable::run);
     }
 
     @Override

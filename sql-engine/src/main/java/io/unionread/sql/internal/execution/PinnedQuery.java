@@ -46,7 +46,7 @@ record PinnedQuery(
         }
         Map<Integer, TableScan> pinned = new TreeMap<>();
         byCatalog.forEach((connector, requests) -> {
-            if (settings.shortCircuits() && !settings.forceScanner()) {
+            if (settings.shortCircuits()) {
                 lookUp(connector, requests, settings, copies)
                         .forEach(scan -> pinned.put(scan.node().id(), scan));
                 requests.keySet().removeIf(scan -> pinned.containsKey(scan.id()));
@@ -70,7 +70,7 @@ record PinnedQuery(
             if (references.count(request.table().ref()) == 1) {
                 connector
                         .catalog()
-                        .lookup(request)
+                        .lookup(request, scan.limit())
                         .ifPresent(lookup -> found.add(new TableScan(scan, lookup.plan(), lookup, settings, copies)));
             }
         });

@@ -6,7 +6,6 @@ import io.unionread.planner.Column;
 import io.unionread.planner.KeyLookup;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.ScanOptions;
-import io.unionread.scanner.SplitScanner;
 import io.unionread.sql.internal.duckdb.StoredValues;
 import io.unionread.sql.internal.plan.Constant;
 import io.unionread.sql.internal.plan.Expression;
@@ -14,10 +13,7 @@ import io.unionread.sql.internal.plan.Expression.Comparison;
 import io.unionread.sql.internal.plan.Expression.InList;
 import io.unionread.sql.internal.plan.Expression.Logical;
 import io.unionread.sql.internal.plan.Operator;
-import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Relation.Filter;
-import io.unionread.sql.internal.plan.Relation.Limit;
-import io.unionread.sql.internal.plan.Relation.Project;
 import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Symbol;
 import java.util.HashSet;
@@ -27,62 +23,38 @@ import java.util.Set;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A query that asks for nothing but stored columns of the rows of a look-up. Those rows are its result, so it needs no
- * DuckDB, which would take longer than Fluss does.
- */
-final class PointQuery implements AutoCloseable {
-
-    private final SplitScanner scanner;
-    private final KeyLookup lookup;
-    private final List<Column> columns;
+/** A query that asks for nothing but stored columns of the rows of a look-up. */
+final class PointQuery implements ShortCircuit {
+    private final Batches batches;
     private long rowsLeft;
-    private @Nullable Batches batches;
+    private boolean fetchedAhead;
     private @Nullable VectorSchemaRoot batch;
 
-    private PointQuery(SplitScanner scanner, KeyLookup lookup, List<Column> columns, long limit) {
-        this.scanner = scanner;
-        this.lookup = lookup;
-        this.columns = columns;
-        this.rowsLeft = limit;
+    /** For a query that it {@link #answers}. */
+    PointQuery(Selection query, TableScan scan, ScanOptions options) {
+        this.batches = scan.table()
+                .connector()
+                .scanner()
+                .lookUp(
+                        scan.lookup().orElseThrow(),
+                        query.columns().stream()
+                                .map(column -> stored(scan, column))
+                                .toList(),
+                        options);
+        this.rowsLeft = query.limit();
     }
 
-    static Optional<PointQuery> of(PinnedQuery query) {
-        TableScan scan = query.scans().size() == 1
-                ? query.pinned().get(query.scans().get(0).id())
-                : null;
-        return scan == null
-                ? Optional.empty()
-                : scan.lookup().flatMap(lookup -> of(query.query().root(), scan, lookup));
-    }
-
-    private static Optional<PointQuery> of(Relation root, TableScan scan, KeyLookup lookup) {
-        List<Expression> outputs = List.copyOf(root.outputs());
-        long limit = Long.MAX_VALUE;
-        Relation node = root;
-        while (node instanceof Project || node instanceof Limit) {
-            if (node instanceof Project project) {
-                outputs = outputs.stream()
-                        .map(output -> project.columns().getOrDefault(output, output))
-                        .toList();
-            } else if (node instanceof Limit first && first.offset() == 0 && first.count() != null) {
-                limit = Math.min(limit, first.count());
-            } else {
-                return Optional.empty();
-            }
-            if (!node.expressions().stream().allMatch(Symbol.class::isInstance)) {
-                return Optional.empty();
-            }
-            node = node.inputs().get(0);
-        }
-        if (!(node instanceof Filter filter && filter.input() instanceof Scan && isAllKeys(filter, scan, lookup))) {
-            return Optional.empty();
-        }
-        List<Column> columns =
-                outputs.stream().map(output -> stored(scan, output)).toList();
-        return !columns.isEmpty() && columns.stream().map(Column::type).allMatch(StoredValues::passesUnchanged)
-                ? Optional.of(new PointQuery(scan.table().connector().scanner(), lookup, columns, limit))
-                : Optional.empty();
+    static boolean answers(Selection query, TableScan scan) {
+        KeyLookup lookup = scan.lookup().orElse(null);
+        return lookup != null
+                && (query.input() instanceof Scan
+                        || (query.input() instanceof Filter filter
+                                && filter.input() instanceof Scan
+                                && isAllKeys(filter, scan, lookup)))
+                && !query.columns().isEmpty()
+                && query.columns().stream()
+                        .allMatch(column -> StoredValues.passesUnchanged(
+                                stored(scan, column).type()));
     }
 
     /** Whether every row that is found passes the filter: it lists values for columns that find the rows, each once. */
@@ -127,13 +99,20 @@ final class PointQuery implements AutoCloseable {
         return scan.table().stored().get(requireNonNull(scan.node().columns().get(column)));
     }
 
-    /** As {@link Execution#next}. */
-    @Nullable
-    VectorSchemaRoot next(ScanOptions options) {
-        closeBatch();
-        if (batches == null) {
-            batches = scanner.lookUp(lookup, columns, options);
+    /** The first batch asks Fluss for all rows. */
+    @Override
+    public void fetchAhead() {
+        next();
+        fetchedAhead = true;
+    }
+
+    @Override
+    public @Nullable VectorSchemaRoot next() {
+        if (fetchedAhead) {
+            fetchedAhead = false;
+            return batch;
         }
+        closeBatch();
         batch = rowsLeft == 0 ? null : batches.next();
         if (batch != null) {
             if (batch.getRowCount() > rowsLeft) {
@@ -142,6 +121,11 @@ final class PointQuery implements AutoCloseable {
             rowsLeft -= batch.getRowCount();
         }
         return batch;
+    }
+
+    @Override
+    public String describe() {
+        return "the rows of the look-up";
     }
 
     private void closeBatch() {
@@ -154,8 +138,6 @@ final class PointQuery implements AutoCloseable {
     @Override
     public void close() {
         closeBatch();
-        if (batches != null) {
-            batches.close();
-        }
+        batches.close();
     }
 }

@@ -51,7 +51,7 @@ final class TableRelation {
     private final ZoneId zone;
     private final SplitScanner scanner;
     private final List<Column> columns;
-    private final boolean readsTails;
+
     private final List<Integer> positions;
     private final List<String> selects = new ArrayList<>();
 
@@ -64,7 +64,7 @@ final class TableRelation {
         this.inputs = inputs;
         this.profile = profile;
         this.columns = scan.plan().request().columns();
-        this.readsTails = paths.splits().stream().anyMatch(PkTail.class::isInstance);
+        boolean readsTails = paths.splits().stream().anyMatch(PkTail.class::isInstance);
         this.options = scan.withCopies(options).withTailColumns(readsTails ? columns : List.of());
         this.zone = zone;
         this.scanner = scan.table().connector().scanner();
@@ -72,12 +72,6 @@ final class TableRelation {
     }
 
     String sql() throws SQLException {
-        if (readsTails) {
-            inputs.inParallel(List.of(() -> {
-                scanner.prepare(paths.splits(), options);
-                return true;
-            }));
-        }
         addLakeFiles();
         addFolds();
         addStream();
@@ -91,7 +85,7 @@ final class TableRelation {
                     return scanner.liveRows(split, options);
                 })
                 .toList();
-        List<LiveRows> files = inputs.inParallel(work).stream()
+        List<LiveRows> files = inputs.tasks().inParallel(work).stream()
                 .flatMap(List::stream)
                 .filter(live -> live.liveCount() > 0)
                 .toList();
@@ -153,12 +147,13 @@ final class TableRelation {
     }
 
     private void addFolds() {
-        inputs.inParallel(paths.folds().stream()
-                .<Supplier<Boolean>>map(fold -> () -> {
-                    scanner.verify(fold.split(), fold.withKey(columns), options);
-                    return true;
-                })
-                .toList());
+        inputs.tasks()
+                .inParallel(paths.folds().stream()
+                        .<Supplier<Boolean>>map(fold -> () -> {
+                            scanner.verify(fold.split(), fold.withKey(columns), options);
+                            return true;
+                        })
+                        .toList());
         for (RowFold fold : paths.folds()) {
             profile.addNative(fold.split().files().stream()
                     .map(file -> new LiveRows(file, file.rows(), new BitSet()))

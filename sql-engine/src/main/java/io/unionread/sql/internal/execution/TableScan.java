@@ -3,6 +3,7 @@ package io.unionread.sql.internal.execution;
 import io.unionread.planner.Column;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeSplit;
+import io.unionread.planner.PkTail;
 import io.unionread.planner.PlanText;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
@@ -58,7 +59,7 @@ final class TableScan {
 
     /** As {@link #paths}. Under a LIMIT they cover just the first lake splits, if those turn out to have rows enough. */
     ReadPaths pathsToRun(long foldBytes, ScanOptions query) {
-        if (node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2) {
+        if (mayStopEarly()) {
             ScanOptions options = withCopies(query);
             List<Split> first = new ArrayList<>();
             long rows = 0;
@@ -75,6 +76,19 @@ final class TableScan {
             }
         }
         return paths(foldBytes);
+    }
+
+    private boolean mayStopEarly() {
+        return node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2;
+    }
+
+    /** Asks the log about all cached tails at once, if they are all going to be read. */
+    void prepareTails(ScanOptions query) {
+        if (!mayStopEarly() && !node.isNeedless() && !plan.splits(PkTail.class).isEmpty()) {
+            table.connector()
+                    .scanner()
+                    .prepare(plan.splits(), query.withTailColumns(plan.request().columns()));
+        }
     }
 
     /** The query's options, with the file cache. */

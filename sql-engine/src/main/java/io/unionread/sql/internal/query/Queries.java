@@ -29,8 +29,7 @@ public final class Queries {
     /** @param tables the tables and views of catalogs that the query reads, also through views */
     public record QueryOutline(List<SqlColumn> columns, List<QualifiedTable> tables) {}
 
-    /** @param readsTables whether it reads a table of a catalog */
-    private record PreparedQuery(Execution execution, List<SqlColumn> columns, boolean readsTables) {}
+    private record PreparedQuery(Execution execution, List<SqlColumn> columns, QueryEnvironment environment) {}
 
     private final QueryRunner runner;
     private final GlobalVariables globals;
@@ -43,7 +42,7 @@ public final class Queries {
     /** What a query would return and read, under its hints. */
     public QueryOutline outline(RunningStatement statement, Query query) {
         statement.applyHints(query.hints());
-        QueryEnvironment environment = new QueryEnvironment(statement, globals, Map.of());
+        QueryEnvironment environment = new QueryEnvironment(statement, globals, Map.of(), false);
         Plan plan = statement.interruptibly(() -> Analyser.analyse(query, environment));
         return new QueryOutline(plan.columns(), environment.names());
     }
@@ -51,6 +50,7 @@ public final class Queries {
     /** The lines of EXPLAIN. With {@code analyze} the query runs, and its steps and profile follow. */
     public List<String> explain(RunningStatement statement, Query query, boolean verbose, boolean analyze) {
         return run(statement, query, List.of(), Map.of(), prepared -> {
+            checkUnchanged(statement, prepared);
             Execution execution = prepared.execution();
             List<String> text = new ArrayList<>(execution.explain(verbose));
             if (analyze) {
@@ -90,8 +90,8 @@ public final class Queries {
     }
 
     /**
-     * A snapshot or file can expire between planning and reading. While {@code start} runs no row has left, so that
-     * earns one new plan.
+     * A table can have changed since it was last seen, and a snapshot or file can expire between planning and reading.
+     * While {@code start} runs no row has left, so that earns one new plan.
      */
     private <T> T run(
             RunningStatement statement,
@@ -100,15 +100,19 @@ public final class Queries {
             Map<String, Source> given,
             Function<PreparedQuery, T> start) {
         for (boolean retried = false; ; retried = true) {
+            QueryEnvironment environment = new QueryEnvironment(statement, globals, given, !retried);
             try {
-                QueryEnvironment environment = new QueryEnvironment(statement, globals, given);
                 Plan plan = statement.interruptibly(() -> targets.isEmpty()
                         ? Analyser.analyse(query, environment)
                         : Analyser.analyse(query, environment, targets));
                 return start.apply(prepare(statement, plan, environment));
             } catch (UnionReadException e) {
                 statement.closeExecution();
-                if (retried || e.kind() != ErrorKind.STALE_PLAN) {
+                boolean stale = e.kind() == ErrorKind.STALE_PLAN
+                        || (e.kind() != ErrorKind.UNAVAILABLE
+                                && statement.cancellation() == null
+                                && statement.interruptibly(environment::hasChanged));
+                if (retried || !stale) {
                     throw e;
                 }
             }
@@ -116,8 +120,7 @@ public final class Queries {
     }
 
     private PreparedQuery prepare(RunningStatement statement, Plan plan, QueryEnvironment environment) {
-        boolean readsTables = !environment.names().isEmpty();
-        if (readsTables) {
+        if (!environment.names().isEmpty()) {
             statement.awaitAdmission();
         }
         Variables variables = statement.variables();
@@ -127,11 +130,11 @@ public final class Queries {
                 variables.scanCache(),
                 variables.fileCache(),
                 variables.rewrites(),
-                variables.shortCircuits(),
+                variables.shortCircuits() && !variables.forceScanner(),
                 variables.zone());
         Execution execution = statement.interruptibly(() -> runner.prepare(plan, settings));
         statement.adopt(execution);
-        return new PreparedQuery(execution, plan.columns(), readsTables);
+        return new PreparedQuery(execution, plan.columns(), environment);
     }
 
     private static QueryBatches start(RunningStatement statement, PreparedQuery query, long limit) {
@@ -141,11 +144,22 @@ public final class Queries {
 
     /** For a query that is about to run, and not only to be explained. */
     private static void takeTurn(RunningStatement statement, PreparedQuery query) {
-        if (query.readsTables()) {
+        if (!query.environment().names().isEmpty()) {
             statement.keepProfile();
         }
         if (query.execution().estimatedRows() > LONG_SCAN_ROWS) {
             statement.awaitTurnAsLongScan();
+        }
+        statement.interruptibly(() -> {
+            query.execution().fetchAhead();
+            return true;
+        });
+        checkUnchanged(statement, query);
+    }
+
+    private static void checkUnchanged(RunningStatement statement, PreparedQuery query) {
+        if (statement.interruptibly(query.environment()::hasChanged)) {
+            throw new UnionReadException(ErrorKind.STALE_PLAN, "A table has changed. Run the query again.");
         }
     }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the analyser's questions about one query. */
@@ -26,9 +27,16 @@ final class QueryEnvironment implements Environment {
     private final Map<String, Source> given;
     private final Map<String, SqlCatalog> catalogs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<QualifiedTable> names = new ArrayList<>();
+    private final boolean asLastSeen;
+    private final List<BooleanSupplier> checks = new ArrayList<>();
 
-    /** @param given tables that are in no catalog, for queries that the engine writes itself */
-    QueryEnvironment(RunningStatement statement, GlobalVariables globals, Map<String, Source> given) {
+    /**
+     * @param given tables that are in no catalog, for queries that the engine writes itself
+     * @param asLastSeen whether to go on with what is known of a table while its cluster is asked; see {@link #hasChanged}
+     */
+    QueryEnvironment(
+            RunningStatement statement, GlobalVariables globals, Map<String, Source> given, boolean asLastSeen) {
+        this.asLastSeen = asLastSeen;
         this.globals = globals;
         this.statement = statement;
         this.given = given;
@@ -37,6 +45,12 @@ final class QueryEnvironment implements Environment {
     /** The tables and views of catalogs that the query reads, also through views. */
     List<QualifiedTable> names() {
         return names;
+    }
+
+    /** Whether the query was given a table as it no longer is. It may wait for the cluster. */
+    boolean hasChanged() {
+        checks.removeIf(BooleanSupplier::getAsBoolean);
+        return !checks.isEmpty();
     }
 
     @Override
@@ -48,7 +62,10 @@ final class QueryEnvironment implements Environment {
         }
         QualifiedTable name = statement.session().tableName(reference.name());
         names.add(name);
-        return catalogs.computeIfAbsent(name.catalog(), statement::catalog).read(name.table(), reference);
+        SqlCatalog catalog = catalogs.computeIfAbsent(name.catalog(), statement::catalog);
+        return asLastSeen
+                ? catalog.readAsLastSeen(name.table(), reference, checks::add)
+                : catalog.read(name.table(), reference);
     }
 
     @Override

@@ -90,7 +90,7 @@ class DeadRowsTest {
                 files.stream().map(live -> live.file().path()).toList());
         try (BufferAllocator allocator = new RootAllocator();
                 DuckDBConnection duck = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
-                Inputs inputs = new Inputs(duck, allocator, Runnable::run, new Progress());
+                Inputs inputs = new Inputs(duck, allocator, new Tasks(Runnable::run, new Progress()));
                 Statement statement = duck.createStatement()) {
             statement.execute("SET preserve_insertion_order = false; SET parquet_metadata_cache = true");
             // With every footer cached, the optimiser has statistics of all files.
