@@ -27,6 +27,8 @@ final class Bench implements Callable<Integer> {
         S3,
         LIVE,
         CLIENTS,
+        START,
+        ENGINES,
         LOG,
         SCALE,
         PLANNING,

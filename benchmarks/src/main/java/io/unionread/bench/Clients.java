@@ -2,84 +2,84 @@ package io.unionread.bench;
 
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Many MySQL clients at once against {@code unionread serve}. An error or a wrong answer ends the benchmark. */
 final class Clients {
     static final int HEAP_MB = 512;
     static final int BUDGET_MB = 1536;
+
+    private static final int MOST = 80;
     private static final List<Question> MIX =
             List.of(Question.ONE_ROW, Question.COUNT, Question.ONE_ROW, Question.GROUP_BY);
+    private static final List<Question> AGGREGATES = List.of(Question.COUNT, Question.GROUP_BY);
 
     private final MeasuredServer server;
     private final Orders orders;
-    private final Path spill;
-    private final AtomicInteger turn = new AtomicInteger();
+    private final Results results;
+    private final Duration each;
 
-    Clients(MeasuredServer server, Orders orders, Path spill) {
+    Clients(MeasuredServer server, Orders orders, Results results, Duration each) {
         this.server = server;
         this.orders = orders;
-        this.spill = spill;
+        this.results = results;
+        this.each = each;
     }
 
-    void measure(Results results, Duration each) throws Exception {
-        run(2, each);
+    /** @param lake what the limit reads */
+    void measure(Path spill, LimitReader limit, Orders lake) throws Exception {
+        ask(2, MIX);
         results.note("| Clients | Queries a second | Median ms | 99th percentile ms | Server's peak memory MB |");
         results.note("|---:|---:|---:|---:|---:|");
-        for (int clients : new int[] {1, 5, 20, 80}) {
+        for (int clients : new int[] {1, 5, 20, MOST}) {
             try (PeakUsage peaks = new PeakUsage(server.process().toHandle(), spill)) {
-                long start = System.nanoTime();
-                List<Double> millis = run(clients, each);
+                Throughput done = ask(clients, MIX);
                 results.note(String.format(
                         Locale.ROOT,
                         "| %d | %.1f | %,.0f | %,.0f | %,d |",
                         clients,
-                        millis.size() * 1e9 / (System.nanoTime() - start),
-                        millis.get(millis.size() / 2),
-                        millis.get(millis.size() * 99 / 100),
+                        done.perSecond(),
+                        done.percentile(50),
+                        done.percentile(99),
                         peaks.memoryBytes() >> 20));
+                if (clients == MOST) {
+                    results.addRates(Results.Rate.DASHBOARD, done.perSecond(), bestOf(limit, lake, MIX));
+                }
             }
         }
         results.note("");
+        results.addRates(Results.Rate.AGGREGATES, ask(MOST, AGGREGATES).perSecond(), bestOf(limit, lake, AGGREGATES));
     }
 
-    /** The time of each query, sorted. */
-    private List<Double> run(int clients, Duration time) throws Exception {
-        long end = System.nanoTime() + time.toNanos();
-        ExecutorService threads = Executors.newFixedThreadPool(clients);
-        try {
-            List<Double> millis = new ArrayList<>();
-            for (Future<List<Double>> client :
-                    threads.invokeAll(Collections.<Callable<List<Double>>>nCopies(clients, () -> askUntil(end)))) {
-                millis.addAll(client.get());
+    private Throughput ask(int clients, List<Question> mix) throws Exception {
+        AtomicInteger turn = new AtomicInteger();
+        return Throughput.of(clients, each, loop -> {
+            try (Connection connection = server.connectAsMysql()) {
+                loop.repeat(() -> {
+                    Question question = mix.get(turn.getAndIncrement() % mix.size());
+                    question.check(LimitReader.rows(connection, EngineReader.sql(question, orders)), orders);
+                });
             }
-            Collections.sort(millis);
-            return millis;
-        } finally {
-            threads.shutdownNow();
-        }
+        });
     }
 
-    private List<Double> askUntil(long end) throws SQLException {
-        List<Double> millis = new ArrayList<>();
-        try (Connection connection = server.connectAsMysql()) {
-            do {
-                Question question = MIX.get(turn.getAndIncrement() % MIX.size());
-                long start = System.nanoTime();
-                question.check(LimitReader.rows(connection, EngineReader.sql(question, orders)), orders);
-                millis.add((System.nanoTime() - start) / 1e6);
-            } while (System.nanoTime() < end);
+    private double bestOf(LimitReader limit, Orders lake, List<Question> mix) throws Exception {
+        double best = 0;
+        for (int clients : new int[] {1, 2, 4}) {
+            AtomicInteger turn = new AtomicInteger();
+            Throughput done = Throughput.of(clients, each.dividedBy(2), loop -> {
+                try (LimitReader own = limit.duplicate()) {
+                    loop.repeat(() -> {
+                        Question question = mix.get(turn.getAndIncrement() % mix.size());
+                        question.check(own.answer(question, lake), lake);
+                    });
+                }
+            });
+            best = Math.max(best, done.perSecond());
         }
-        return millis;
+        return best;
     }
 }

@@ -2,11 +2,9 @@ package io.unionread.bench;
 
 import io.unionread.sandbox.SandboxTable;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -25,11 +23,7 @@ final class IcebergReader implements QuestionReader {
     @Override
     public List<List<String>> answer(Question question, Orders orders) throws IOException {
         boolean all = question == Question.ALL_COLUMNS;
-        List<String> columns = all
-                ? Stream.of(Order.class.getRecordComponents())
-                        .map(RecordComponent::getName)
-                        .toList()
-                : List.of("category", "quantity", "price");
+        List<String> columns = all ? Order.NAMES : List.of("category", "amount", "price");
         Totals totals = new Totals();
         try (CloseableIterable<Record> rows =
                 IcebergGenerics.read(table).select(columns).reuseContainers().build()) {
@@ -39,16 +33,14 @@ final class IcebergReader implements QuestionReader {
                 } else {
                     totals.addToGroup(
                             (String) row.getField("category"),
-                            (Long) row.getField("quantity"),
-                            (Double) row.getField("price"),
-                            1);
+                            ((BigDecimal) row.getField("amount"))
+                                    .unscaledValue()
+                                    .longValue(),
+                            (Double) row.getField("price"));
                 }
             }
         }
-        return (all ? List.of(totals.ofAllColumns()) : totals.byCategory())
-                .stream()
-                        .map(row -> row.stream().map(Object::toString).toList())
-                        .toList();
+        return Totals.asText(all ? List.of(totals.ofAllColumns()) : totals.byCategory());
     }
 
     private static Order order(Record row) {

@@ -9,10 +9,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.duckdb.DuckDBConnection;
 
 /** The limit: a plain DuckDB on the files of a compacted lake, with no planning and no tail. */
 final class LimitReader implements QuestionReader {
-    private final Connection duckDb;
+    private final DuckDBConnection duckDb;
     private final String files;
 
     LimitReader(List<LakeSplit> splits) throws SQLException {
@@ -20,10 +21,20 @@ final class LimitReader implements QuestionReader {
                 .flatMap(split -> split.files().stream())
                 .map(file -> "'" + file.path().replace("'", "''") + "'")
                 .collect(Collectors.joining(", ", "read_parquet([", "], hive_partitioning = false)"));
-        duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        duckDb = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
         try (Statement statement = duckDb.createStatement()) {
-            statement.execute("SET parquet_metadata_cache = true");
+            statement.execute("SET GLOBAL parquet_metadata_cache = true");
         }
+    }
+
+    private LimitReader(DuckDBConnection duckDb, String files) {
+        this.duckDb = duckDb;
+        this.files = files;
+    }
+
+    /** For another thread. */
+    LimitReader duplicate() throws SQLException {
+        return new LimitReader(duckDb.duplicate(), files);
     }
 
     @Override

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,8 +17,8 @@ record MeasuredServer(Process process, int port) implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("^Listening on .*?127\\.0\\.0\\.1:(\\d+)");
     private static final String PASSWORD = UUID.randomUUID().toString();
 
-    static MeasuredServer start(List<String> command, Path log) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(log.toFile());
+    static MeasuredServer start(ProcessBuilder builder, Path log) throws IOException {
+        builder.redirectError(log.toFile());
         builder.environment().put("UNIONREAD_ROOT_PASSWORD", PASSWORD);
         Process process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
@@ -33,11 +32,12 @@ record MeasuredServer(Process process, int port) implements AutoCloseable {
                 return new MeasuredServer(process, Integer.parseInt(ready.group(1)));
             }
         }
-        throw new IOException(command.get(0) + " ended before it was ready. See " + log + ".");
+        throw new IOException(builder.command().get(0) + " ended before it was ready. See " + log + ".");
     }
 
     Connection connectAsMysql() throws SQLException {
-        return DriverManager.getConnection("jdbc:mysql://127.0.0.1:" + port + "/?sslMode=DISABLED", "root", PASSWORD);
+        return DriverManager.getConnection(
+                "jdbc:mysql://127.0.0.1:" + port + "/?sslMode=DISABLED&useServerPrepStmts=true", "root", PASSWORD);
     }
 
     @Override

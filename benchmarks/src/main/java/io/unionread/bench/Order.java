@@ -1,9 +1,11 @@
 package io.unionread.bench;
 
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** One generated row of about 210 bytes. It depends only on its id and version. */
 record Order(
@@ -23,6 +25,10 @@ record Order(
     static final String COLUMNS =
             "id BIGINT, category STRING, quantity BIGINT, price DOUBLE, customer BIGINT, region INT, status INT,"
                     + " amount DECIMAL(12,2), created TIMESTAMP(3), name STRING, email STRING, address STRING, note STRING";
+
+    static final List<String> NAMES = Stream.of(Order.class.getRecordComponents())
+            .map(RecordComponent::getName)
+            .toList();
 
     private static final LocalDateTime FIRST_DAY = LocalDateTime.of(2026, 1, 1, 0, 0);
     private static final List<String> WORDS = words();

@@ -4,7 +4,9 @@ import io.unionread.sandbox.SandboxDatabase;
 import io.unionread.sandbox.SandboxTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** A generated table, and the totals of what was written to it, which are the oracle for every answer. */
 final class Orders {
@@ -36,6 +38,7 @@ final class Orders {
         this.keyed = original.keyed;
         this.versions = original.versions.clone();
         this.totals = rows.copy();
+        this.nextId = original.nextId;
         this.everWritten = original.everWritten.copy();
     }
 
@@ -130,6 +133,15 @@ final class Orders {
                 .mapToInt(i -> (int) (i * 7919 % versions.length))
                 .filter(id -> versions[id] != DELETED)
                 .mapToObj(id -> Order.of(id, versions[id]).touched().values()));
+    }
+
+    Optional<Order> find(long id) {
+        int version = id < versions.length ? versions[(int) id] : 0;
+        return version == DELETED || id >= nextId ? Optional.empty() : Optional.of(Order.of(id, version));
+    }
+
+    Stream<Order> all() {
+        return LongStream.range(0, nextId).boxed().flatMap(id -> find(id).stream());
     }
 
     /** A live row near the middle. */

@@ -1,7 +1,7 @@
 package io.unionread.bench;
 
+import com.google.common.collect.ObjectArrays;
 import io.unionread.catalog.Catalog;
-import io.unionread.cli.Main;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableName;
@@ -10,9 +10,9 @@ import io.unionread.sql.EngineConfig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Starts the programs that read a sandbox's tables. */
 record Readers(Sandbox sandbox) {
@@ -32,7 +32,7 @@ record Readers(Sandbox sandbox) {
         return new EngineReader(EngineConfig.of(home()), properties(), settings);
     }
 
-    QuestionReader limit(Orders orders) throws SQLException {
+    LimitReader limit(Orders orders) throws SQLException {
         try (Catalog catalog = Catalog.open(properties())) {
             TableName name =
                     new TableName(orders.table().database(), orders.table().name());
@@ -66,23 +66,36 @@ record Readers(Sandbox sandbox) {
         }
     }
 
+    /** The launcher, with a command that reads this sandbox. */
+    List<String> launcher(String... arguments) {
+        return command(List.of(Bench.checkout().resolve("unionread").toString()), arguments);
+    }
+
+    /** The same jar without the launcher, and so without its archive of classes and its options for the compilers. */
+    List<String> plainJava(String... arguments) {
+        return command(
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                        "-jar",
+                        Bench.checkout().resolve("cli/target/unionread.jar").toString()),
+                arguments);
+    }
+
+    private List<String> command(List<String> program, String... arguments) {
+        return Stream.of(
+                        program,
+                        List.of(arguments),
+                        List.of("--bootstrap", sandbox.bootstrap(), "--home", home().toString()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
     MeasuredServer serve(String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + Clients.HEAP_MB + "m",
-                "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "serve",
-                "--port",
-                "0",
-                "--bootstrap",
-                sandbox.bootstrap(),
-                "--home",
-                home().toString()));
-        command.addAll(List.of(options));
-        return MeasuredServer.start(command, sandbox.folder().resolve("serve.log"));
+        ProcessBuilder serve = new ProcessBuilder(
+                launcher(ObjectArrays.concat(new String[] {"serve", "--port", "0"}, options, String.class)));
+        serve.environment().put("UNIONREAD_JAVA_OPTS", "-Xmx" + Clients.HEAP_MB + "m");
+        return MeasuredServer.start(serve, sandbox.folder().resolve("serve.log"));
     }
 
     QuestionReader trino() throws IOException {
@@ -94,6 +107,7 @@ record Readers(Sandbox sandbox) {
                 "1",
                 "--port",
                 "0");
-        return new TrinoReader(MeasuredServer.start(command, sandbox.folder().resolve("trino.log")));
+        return new TrinoReader(MeasuredServer.start(
+                new ProcessBuilder(command), sandbox.folder().resolve("trino.log")));
     }
 }

@@ -31,26 +31,67 @@ final class Report {
 
     private void targets(boolean otherSizeIsLarger) {
         line("| Ratio, of wall times unless it says otherwise | Target | Measured | Met |%n|---|---|---:|---|");
-        atMost("Group-by, warm, to the limit", 2, ratio(BenchCase.WARM, BenchCase.LIMIT, GROUP_BY));
-        atLeast("Group-by, Flink to warm", 50, ratio(BenchCase.FLINK, BenchCase.WARM, GROUP_BY));
-        atMost("All columns, warm, to the limit", 1.3, ratio(BenchCase.WARM, BenchCase.LIMIT, ALL_COLUMNS));
-        atLeast("All columns, Flink to warm", 15, ratio(BenchCase.FLINK, BenchCase.WARM, ALL_COLUMNS));
+        speedTargets(otherSizeIsLarger);
+        scaleTargets(otherSizeIsLarger);
+        icebergTargets();
+    }
+
+    private void speedTargets(boolean otherSizeIsLarger) {
+        atMost("Group-by, warm, to the limit", 1.2, ratio(BenchCase.WARM, BenchCase.LIMIT, GROUP_BY));
+        atMost("Filtered group-by, warm, to the limit", 1.3, ratio(BenchCase.WARM, BenchCase.LIMIT, Question.FILTERED));
         atMost(
-                "COUNT(*), warm, to the limit's group-by",
-                1,
+                "Group-by, runs 2 to 6 of a new process, to the limit",
+                2,
+                ratio(BenchCase.NEW_PROCESS, BenchCase.NEW_PROCESS_LIMIT, GROUP_BY));
+        atMost("Group-by, live, to warm", 2, ratio(BenchCase.LIVE, BenchCase.WARM, GROUP_BY));
+        atMost("Group-by, cold, to the limit", 3, ratio(BenchCase.COLD, BenchCase.LIMIT, GROUP_BY));
+        atMost("All columns, warm, to the limit", 1.1, ratio(BenchCase.WARM, BenchCase.LIMIT, ALL_COLUMNS));
+        atMost("All columns, live, to warm", 1.5, ratio(BenchCase.LIVE, BenchCase.WARM, ALL_COLUMNS));
+        atMost(
+                "All columns, scanner path, to the limit",
+                2,
+                ratio(BenchCase.SCANNER, BenchCase.SCANNER_LIMIT, ALL_COLUMNS));
+        atMost(
+                "COUNT(*), to the limit's group-by",
+                0.2,
                 ratio(wall(BenchCase.WARM, COUNT), wall(BenchCase.LIMIT, GROUP_BY)));
         atMost(
-                "One row by key to the limit's group-by",
-                1,
-                ratio(wall(BenchCase.WARM, ONE_ROW), wall(BenchCase.LIMIT, GROUP_BY)));
+                "LIMIT 10, to the limit's group-by",
+                0.3,
+                ratio(wall(BenchCase.WARM, Question.FIRST_ROWS), wall(BenchCase.LIMIT, GROUP_BY)));
+        atMost("One row by key, to the limit's same query", 0.05, ratio(BenchCase.WARM, BenchCase.LIMIT, ONE_ROW));
+        atMost("One row by key, ten times the keys", 1, tenTimes(ONE_ROW, otherSizeIsLarger));
+        atLeast(
+                "Prepared look-ups a second, 16 clients, to Fluss's `Lookuper`",
+                0.33,
+                results.ratio(Results.Rate.LOOKUPS));
+        atLeast("Queries a second, 80 clients, to the limit at its best", 0.7, results.ratio(Results.Rate.DASHBOARD));
+        atLeast("The same, with only the counts and group-bys", 0.7, results.ratio(Results.Rate.AGGREGATES));
+        atMost(
+                "One-off COUNT(*), to the same as plain `java -jar`",
+                0.5,
+                ratio(BenchCase.ONE_OFF, BenchCase.ONE_OFF_PLAIN, COUNT));
+        atLeast(
+                "Group-by on `aggregation`, Paimon's reader to ours",
+                5,
+                ratio(BenchCase.AGGREGATION_PAIMON, BenchCase.AGGREGATION, GROUP_BY));
+        atLeast(
+                "Group-by on `partial-update`, Paimon's reader to ours",
+                3,
+                ratio(BenchCase.PARTIAL_UPDATE_PAIMON, BenchCase.PARTIAL_UPDATE, GROUP_BY));
+        atLeast("Group-by, Flink to warm", 50, ratio(BenchCase.FLINK, BenchCase.WARM, GROUP_BY));
+        atLeast("All columns, Flink to warm", 15, ratio(BenchCase.FLINK, BenchCase.WARM, ALL_COLUMNS));
         atLeast("Group-by, Flink to cold", 20, ratio(BenchCase.FLINK, BenchCase.COLD, GROUP_BY));
         atLeast("All columns, Flink to cold", 10, ratio(BenchCase.FLINK, BenchCase.COLD, ALL_COLUMNS));
+    }
+
+    private Optional<Double> tenTimes(Question question, boolean otherSizeIsLarger) {
+        return ratio(BenchCase.WARM, BenchCase.OTHER_SIZE, question).map(r -> otherSizeIsLarger ? 1 / r : r);
+    }
+
+    private void scaleTargets(boolean otherSizeIsLarger) {
         for (Question question : new Question[] {GROUP_BY, ALL_COLUMNS}) {
             String name = question.title();
-            atMost(
-                    name + ", live less the cluster's CPU, to warm",
-                    1.5,
-                    ratio(results.find(BenchCase.LIVE, question).map(Row::ownWall), wall(BenchCase.WARM, question)));
             atMost(
                     name + ", no tail, less 15 ms, to the limit",
                     1.1,
@@ -58,10 +99,7 @@ final class Report {
                             wall(BenchCase.NO_TAIL, question).map(ms -> ms - 15),
                             wall(BenchCase.NO_TAIL_LIMIT, question)));
             atMost(name + ", uncompacted to compacted", 1.5, ratio(BenchCase.UNCOMPACTED, BenchCase.WARM, question));
-            atMost(
-                    name + ", ten times the keys",
-                    11,
-                    ratio(BenchCase.WARM, BenchCase.OTHER_SIZE, question).map(r -> otherSizeIsLarger ? 1 / r : r));
+            atMost(name + ", ten times the keys", 11, tenTimes(question, otherSizeIsLarger));
             atMost(
                     name + ", memory with ten times the lake and the same tail",
                     1.5,
@@ -77,6 +115,9 @@ final class Report {
                 2,
                 ratio(BenchCase.S3_PAIMON, BenchCase.S3_COLD, ALL_COLUMNS));
         atMost("All columns, warm, S3 to local disk", 1.1, ratio(BenchCase.S3_WARM, BenchCase.NO_TAIL, ALL_COLUMNS));
+    }
+
+    private void icebergTargets() {
         for (Question question : new Question[] {GROUP_BY, ALL_COLUMNS}) {
             String name = question.title() + " on Iceberg";
             Optional<Double> oneRound = ratio(BenchCase.ICEBERG, BenchCase.ICEBERG_LIMIT, question);

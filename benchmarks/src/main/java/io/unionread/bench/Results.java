@@ -4,33 +4,34 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Takes measurements, checking every answer, and keeps them. */
 final class Results {
     private static final Duration SETTLE_STEP = Duration.ofMillis(300);
     private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
 
-    /**
-     * Times are medians, in milliseconds; sizes are peaks over all runs.
-     *
-     * @param ownWall the wall time less the sandbox's CPU time in it, spread over the cores
-     */
-    record Row(
-            BenchCase setting,
-            Question question,
-            double wall,
-            double ownWall,
-            double cpu,
-            long memoryBytes,
-            long diskBytes) {}
+    /** Times are medians, in milliseconds; sizes are peaks over all runs. */
+    record Row(BenchCase setting, Question question, double wall, double cpu, long memoryBytes, long diskBytes) {}
+
+    /** What is compared by answers a second. */
+    enum Rate {
+        LOOKUPS,
+        DASHBOARD,
+        AGGREGATES
+    }
 
     private final int runs;
     private final Path spill;
     private ProcessHandle sandbox;
     private final List<Row> rows = new ArrayList<>();
+    private final Map<Rate, Double> rateRatios = new EnumMap<>(Rate.class);
+    private final List<String> rateNotes = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
     Results(int runs, Path spill, ProcessHandle sandbox) {
@@ -46,11 +47,16 @@ final class Results {
 
     /** One warm-up, then the runs that count, for each question. */
     void measure(BenchCase setting, QuestionReader reader, Orders orders, Question... questions) throws Exception {
-        // Iceberg's generic reader takes minutes, and has no cache that a warm-up would fill.
-        int last = setting == BenchCase.ROUNDS_GENERIC ? 0 : runs;
+        int last = switch (setting) {
+            // It takes minutes, and has no cache that a warm-up would fill.
+            case ROUNDS_GENERIC -> 0;
+            // They must span several rounds of tiering.
+            case LIVE -> 3 * runs;
+            default -> runs;
+        };
         for (Question question : questions) {
             double[] wall = new double[last + 1];
-            double[] ownWall = new double[last + 1];
+
             double[] cpu = new double[last + 1];
             System.gc();
             if (setting != BenchCase.LIVE) {
@@ -60,24 +66,15 @@ final class Results {
                 for (int run = 0; run <= last; run++) {
                     reader.reset();
                     long cpuBefore = cpuMillis(reader.process());
-                    long sandboxBefore = cpuMillis(sandbox);
+
                     long start = System.nanoTime();
                     List<List<String>> answer = reader.answer(question, orders);
                     wall[run] = (System.nanoTime() - start) / 1e6;
                     cpu[run] = (double) (cpuMillis(reader.process()) - cpuBefore);
-                    ownWall[run] = wall[run]
-                            - (double) (cpuMillis(sandbox) - sandboxBefore)
-                                    / Runtime.getRuntime().availableProcessors();
                     question.check(answer, orders);
                 }
-                Row row = new Row(
-                        setting,
-                        question,
-                        median(wall),
-                        median(ownWall),
-                        median(cpu),
-                        peaks.memoryBytes(),
-                        peaks.diskBytes());
+                Row row = new Row(setting, question, median(wall), median(cpu), peaks.memoryBytes(), peaks.diskBytes());
+
                 rows.add(row);
                 System.err.printf(
                         Locale.ROOT, "  %-52s %-15s %,10.1f ms%n", setting.title(), question.title(), row.wall());
@@ -109,6 +106,16 @@ final class Results {
         return counted[counted.length / 2];
     }
 
+    void addRates(Rate rate, double ours, double peers) {
+        rateRatios.put(rate, ours / peers);
+        rateNotes.add(String.format(Locale.ROOT, "%s: %,.1f a second, and its peer %,.1f.%n", rate, ours, peers));
+        System.err.print("  " + rateNotes.get(rateNotes.size() - 1));
+    }
+
+    Optional<Double> ratio(Rate rate) {
+        return Optional.ofNullable(rateRatios.get(rate));
+    }
+
     /** A line of Markdown for the end of the report. */
     void note(String line) {
         notes.add(line);
@@ -126,6 +133,6 @@ final class Results {
     }
 
     List<String> notes() {
-        return notes;
+        return Stream.concat(notes.stream(), rateNotes.stream()).toList();
     }
 }

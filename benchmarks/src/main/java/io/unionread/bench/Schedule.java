@@ -59,7 +59,21 @@ final class Schedule {
             uncompacted(orders);
         }
         withoutTail(orders);
-        withTail(orders);
+        Orders lake = orders.frozen();
+        withTail(orders, lake);
+        if (parts.contains(Part.START)) {
+            newProcesses(orders, lake);
+        }
+        if (parts.contains(Part.CLIENTS)) {
+            step("Looking keys up");
+            try (MeasuredServer server = readers.serve()) {
+                new LookupCase(server, sandbox.bootstrap(), orders, loadTime()).measure(results);
+            }
+        }
+        if (parts.contains(Part.ENGINES)) {
+            step("Writing tables with merge engines");
+            new MergeEngineCase(readers, results).measure(orders);
+        }
         Orders log = parts.contains(Part.LOG) ? logTable() : null;
         if (parts.contains(Part.FLINK)) {
             flink(orders, log);
@@ -67,7 +81,7 @@ final class Schedule {
         if (parts.contains(Part.TRINO)) {
             trino(orders);
         }
-        live(orders);
+        live(orders, lake);
         if (parts.contains(Part.SCALE)) {
             otherSize();
         }
@@ -136,9 +150,8 @@ final class Schedule {
         }
     }
 
-    private void withTail(Orders orders) throws Exception {
+    private void withTail(Orders orders, Orders lake) throws Exception {
         step("Writing the tail");
-        Orders lake = orders.frozen();
         orders.change(TAIL / 10);
         ours(BenchCase.SMALL_TAIL, orders, ALL);
         memoryWithSmallTail(orders);
@@ -146,9 +159,27 @@ final class Schedule {
         readers.besideTheLimit(results, BenchCase.WARM, orders, BenchCase.LIMIT, lake, ALL);
         readers.cold(results, BenchCase.COLD, orders, tiny, ALL);
         memoryWithTail(orders);
-        try (QuestionReader engine = readers.engine("force_jni_scanner = true")) {
-            results.measure(BenchCase.SCANNER, engine, orders, ALL);
+        try (QuestionReader limit = readers.limit(lake);
+                QuestionReader engine = readers.engine("force_jni_scanner = true")) {
+            results.measure(BenchCase.SCANNER_LIMIT, limit, lake, ALL_COLUMNS);
+            results.measure(BenchCase.SCANNER, engine, orders, ALL_COLUMNS, COUNT, GROUP_BY, Question.ONE_ROW);
         }
+    }
+
+    /** The first one-off command, which is not counted, leaves the launcher its archive of classes. */
+    private void newProcesses(Orders orders, Orders lake) throws Exception {
+        step("Starting new processes");
+        results.measure(BenchCase.ONE_OFF, ShellReader.oneOff(readers.launcher("sql", "-N")), orders, COUNT);
+        results.measure(BenchCase.ONE_OFF_PLAIN, ShellReader.oneOff(readers.plainJava("sql", "-N")), orders, COUNT);
+        try (QuestionReader limit = readers.limit(lake);
+                QuestionReader shell = new ShellReader(readers.launcher("sql", "-N"))) {
+            results.measure(BenchCase.NEW_PROCESS_LIMIT, limit, lake, GROUP_BY);
+            results.measure(BenchCase.NEW_PROCESS, shell, orders, GROUP_BY);
+        }
+    }
+
+    private Duration loadTime() {
+        return Duration.ofSeconds(quick ? 1 : 12);
     }
 
     private Orders logTable() throws Exception {
@@ -218,17 +249,18 @@ final class Schedule {
         }
     }
 
-    private void live(Orders orders) throws Exception {
+    private void live(Orders orders, Orders lake) throws Exception {
         step("Writing and tiering while reading");
-        try (LiveWriter writer = new LiveWriter(sandbox, orders)) {
+        try (LimitReader limit = readers.limit(lake);
+                LiveWriter writer = new LiveWriter(sandbox, orders)) {
             if (parts.contains(Part.LIVE)) {
                 try (QuestionReader engine = new PacedReader(readers.engine(), Duration.ofMillis(quick ? 50 : 700))) {
-                    results.measure(BenchCase.LIVE, engine, orders, ALL);
+                    results.measure(BenchCase.LIVE, engine, orders, COUNT, GROUP_BY, ALL_COLUMNS, Question.ONE_ROW);
                 }
             }
             if (parts.contains(Part.CLIENTS)) {
                 try (MeasuredServer server = readers.serve("--memory", Clients.BUDGET_MB + "m")) {
-                    new Clients(server, orders, readers.spill()).measure(results, Duration.ofSeconds(quick ? 1 : 12));
+                    new Clients(server, orders, results, loadTime()).measure(readers.spill(), limit, lake);
                 }
             }
         }

@@ -2,32 +2,49 @@ package io.unionread.bench;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** The answers to the aggregate questions, kept up to date as rows come and go. */
 final class Totals {
+    /** Half of them. */
+    static final int KEPT_REGIONS = 15;
+
     private static final class Group {
         private long rows;
-        private long quantity;
+        private long cents;
         private double price;
+        private final long[] byQuantity = new long[100];
 
-        Group copy() {
-            Group copy = new Group();
-            copy.rows = rows;
-            copy.quantity = quantity;
-            copy.price = price;
-            return copy;
+        void add(Group other) {
+            rows += other.rows;
+            cents += other.cents;
+            price += other.price;
+            Arrays.setAll(byQuantity, quantity -> byQuantity[quantity] + other.byQuantity[quantity]);
+        }
+
+        Group add(long amountCents, double rowPrice, int sign) {
+            rows += sign;
+            cents += sign * amountCents;
+            price += sign * rowPrice;
+            return this;
         }
     }
 
     private final Map<String, Group> groups = new TreeMap<>();
+    private final Map<String, Group> kept = new TreeMap<>();
     private final double[] columns = new double[13];
 
     /** The sign is 1 for a row that comes and -1 for one that goes. */
     void add(Order order, int sign) {
-        addToGroup(order.category(), order.quantity(), order.price(), sign);
+        long cents = order.amount().unscaledValue().longValueExact();
+        group(groups, order.category()).add(cents, order.price(), sign);
+        if (order.region() < KEPT_REGIONS) {
+            group(kept, order.category()).add(cents, order.price(), sign).byQuantity[(int) order.quantity()] += sign;
+        }
         double[] values = {
             (double) order.id(),
             order.category().length(),
@@ -36,7 +53,7 @@ final class Totals {
             (double) order.customer(),
             order.region(),
             order.status(),
-            (double) order.amount().unscaledValue().longValueExact(),
+            (double) cents,
             1,
             order.name().length(),
             order.email().length(),
@@ -48,18 +65,24 @@ final class Totals {
         }
     }
 
-    void addToGroup(String category, long quantity, double price, int sign) {
-        Group group = groups.computeIfAbsent(category, any -> new Group());
-        group.rows += sign;
-        group.quantity += sign * quantity;
-        group.price += sign * price;
+    private static Group group(Map<String, Group> all, String category) {
+        return all.computeIfAbsent(category, any -> new Group());
+    }
+
+    /** For a reader that has only the columns of the group-by. */
+    void addToGroup(String category, long cents, double price) {
+        group(groups, category).add(cents, price, 1);
+    }
+
+    Totals plus(Totals other) {
+        other.groups.forEach((category, group) -> group(groups, category).add(group));
+        other.kept.forEach((category, group) -> group(kept, category).add(group));
+        Arrays.setAll(columns, i -> columns[i] + other.columns[i]);
+        return this;
     }
 
     Totals copy() {
-        Totals copy = new Totals();
-        groups.forEach((category, group) -> copy.groups.put(category, group.copy()));
-        System.arraycopy(columns, 0, copy.columns, 0, columns.length);
-        return copy;
+        return new Totals().plus(this);
     }
 
     long rows() {
@@ -67,10 +90,31 @@ final class Totals {
     }
 
     List<List<Object>> byCategory() {
-        List<List<Object>> rows = new ArrayList<>();
-        groups.forEach(
-                (category, group) -> rows.add(List.of(category, group.rows, group.quantity, group.price / group.rows)));
-        return rows;
+        return groups.entrySet().stream().map(Totals::row).toList();
+    }
+
+    List<List<Object>> keptByCategory() {
+        return kept.entrySet().stream()
+                .map(entry -> {
+                    List<Object> row = new ArrayList<>(row(entry));
+                    row.add(IntStream.range(0, 100)
+                            .filter(quantity -> entry.getValue().byQuantity[quantity] > 0)
+                            .max()
+                            .orElseThrow());
+                    return row;
+                })
+                .toList();
+    }
+
+    private static List<Object> row(Map.Entry<String, Group> entry) {
+        Group group = entry.getValue();
+        return List.of(entry.getKey(), group.rows, BigDecimal.valueOf(group.cents, 2), group.price / group.rows);
+    }
+
+    static List<List<String>> asText(List<List<Object>> rows) {
+        return rows.stream()
+                .map(row -> row.stream().map(Object::toString).toList())
+                .toList();
     }
 
     List<Object> ofAllColumns() {

@@ -57,6 +57,9 @@ public final class Main {
                 .setParameterExceptionHandler((failure, arguments) -> reportUsage(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> main.report(failure, command.getErr()))
                 .execute(args);
+        if (status == 0) {
+            ClassArchive.record();
+        }
         System.exit(status);
     }
 

@@ -110,6 +110,7 @@ final class ServeCommand implements Callable<Integer> {
             Path generated = secureRoot(engine, address);
             ServerConfig config = serverConfig(address, cluster.addCatalogTo(engine));
             Engine.loadNativeLibraries();
+            engine.warmUp(config.catalog());
             Server server = new Server(engine, config, metrics, log);
             try (MetricsEndpoint endpoint =
                     metricsPort == null ? null : new MetricsEndpoint(address(metricsPort), metrics)) {

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Doris SQL over the catalogs of one home folder. An engine is thread-safe, and one is meant to serve a whole process.
@@ -131,13 +132,28 @@ public final class Engine implements AutoCloseable {
      * @param onKill called from any thread when KILL CONNECTION or DROP USER ends the session; it should close it
      */
     public Session newSession(long id, String user, String host, Runnable onKill) {
+        return newSession(id, user, host, onKill, listener);
+    }
+
+    /**
+     * Takes up to a few seconds, so that the first queries need not. The listener hears nothing of it.
+     *
+     * @param catalog if not null, it is connected to, and one of its tables is planned
+     */
+    public void warmUp(@Nullable String catalog) {
+        try (Session session = newSession(0, Users.ROOT, "localhost", () -> {}, statement -> {})) {
+            WarmUp.run(session, catalog);
+        }
+    }
+
+    private Session newSession(long id, String user, String host, Runnable onKill, Consumer<StatementRecord> told) {
         return new Session(
                 sessions.open(id, user, host, onKill),
                 sessions,
                 starter,
                 dispatcher,
                 new CompletionNames(registry, catalogs),
-                listener);
+                told);
     }
 
     /**

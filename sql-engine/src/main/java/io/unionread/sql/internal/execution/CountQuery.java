@@ -5,7 +5,9 @@ import io.unionread.planner.Split;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanOptions;
+import io.unionread.sql.internal.execution.ShortCircuit.Selection;
 import io.unionread.sql.internal.plan.Relation.Aggregate;
+import io.unionread.sql.internal.plan.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,7 +33,7 @@ final class CountQuery implements ShortCircuit {
         this.allocator = allocator;
     }
 
-    static boolean answers(Selection query, TableScan scan) {
+    static boolean answers(Selection query) {
         return query.limit() > 0
                 && query.columns().size() == 1
                 && query.input() instanceof Aggregate aggregate
@@ -39,9 +41,13 @@ final class CountQuery implements ShortCircuit {
                 && aggregate.calls().values().stream()
                         .allMatch(call ->
                                 call.name().equals("count") && call.arguments().isEmpty())
-                && Selection.of(aggregate.input()).equals(new Selection(scan.node(), List.of(), Long.MAX_VALUE))
-                && scan.node().columns().isEmpty()
-                && scan.lookup().isEmpty();
+                && isWholeTable(Selection.of(aggregate.input()));
+    }
+
+    private static boolean isWholeTable(Selection rows) {
+        return rows.limit() == Long.MAX_VALUE
+                && rows.input() instanceof Scan scan
+                && scan.columns().isEmpty();
     }
 
     @Override

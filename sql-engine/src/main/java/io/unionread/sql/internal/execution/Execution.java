@@ -78,7 +78,7 @@ public final class Execution implements AutoCloseable {
         if (PointQuery.answers(query, scan)) {
             return new PointQuery(query, scan, options());
         }
-        return CountQuery.answers(query, scan) ? new CountQuery(scan, tasks, profile, options(), allocator) : null;
+        return CountQuery.answers(query) ? new CountQuery(scan, tasks, profile, options(), allocator) : null;
     }
 
     /** Sends the requests that the query is sure to need, and waits for their answers. Interrupting the thread cancels it. */
@@ -234,6 +234,11 @@ public final class Execution implements AutoCloseable {
 
     public List<String> warnings() {
         return plan.warnings();
+    }
+
+    /** Whether it does no more than pass on the rows of a look-up. */
+    public boolean onlyLooksUp() {
+        return shortCircuit instanceof PointQuery;
     }
 
     /** An upper bound on the rows that the query reads. */

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableRef;
+import io.unionread.sql.internal.execution.ShortCircuit.Selection;
 import io.unionread.sql.internal.plan.Plan;
 import io.unionread.sql.internal.plan.RelationText;
 import io.unionread.sql.internal.plan.Scan;
@@ -32,7 +33,9 @@ record PinnedQuery(
         LocalCopies copies,
         Duration planningTime) {
 
-    static PinnedQuery of(Plan analysed, QuerySettings settings, Evaluator evaluator, LocalCopies copies) {
+    /** @param needsDuckDb is told so before the tables are planned */
+    static PinnedQuery of(
+            Plan analysed, QuerySettings settings, Evaluator evaluator, LocalCopies copies, Runnable needsDuckDb) {
         long start = System.nanoTime();
         Plan query = settings.rewrites() ? Rewrites.all(analysed, evaluator) : Rewrites.necessary(analysed);
         List<Scan> scans = query.scans();
@@ -50,6 +53,9 @@ record PinnedQuery(
                 lookUp(connector, requests, settings, copies)
                         .forEach(scan -> pinned.put(scan.node().id(), scan));
                 requests.keySet().removeIf(scan -> pinned.containsKey(scan.id()));
+            }
+            if (!requests.isEmpty() && !(settings.shortCircuits() && CountQuery.answers(Selection.of(query.root())))) {
+                needsDuckDb.run();
             }
             Iterator<ScanPlan> plans =
                     connector.catalog().plan(List.copyOf(requests.values())).iterator();

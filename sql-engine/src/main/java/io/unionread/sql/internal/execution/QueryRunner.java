@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,8 @@ public final class QueryRunner implements AutoCloseable {
             .setNameFormat("unionread-scan-%d")
             .setDaemon(true)
             .build());
+    private final AtomicBoolean duckDbStarted = new AtomicBoolean();
+
     private @Nullable ScanMemory memory;
 
     /** A budget of 0 means half of the machine's memory. */
@@ -50,14 +53,6 @@ public final class QueryRunner implements AutoCloseable {
     }
 
     public Connector connect(Catalog catalog) {
-        // Loading DuckDB takes as long as connecting to a cluster, which comes next, so the two overlap.
-        threads.execute(() -> {
-            try {
-                duckDb.connect(List.of()).close();
-            } catch (SQLException | UnionReadException e) {
-                LOG.debug("The first query will report this again", e);
-            }
-        });
         return new Connector(catalog, new SplitScanner(catalog, memory()));
     }
 
@@ -66,13 +61,26 @@ public final class QueryRunner implements AutoCloseable {
         LocalCopies copies = new LocalCopies(fileCache, settings.fileCache());
         try {
             return new Execution(
-                    PinnedQuery.of(query, settings, new DuckEvaluator(duckDb, threads), copies),
+                    PinnedQuery.of(query, settings, new DuckEvaluator(duckDb, threads), copies, this::startDuckDb),
                     duckDb,
                     memory().allocator(),
                     threads);
         } catch (RuntimeException e) {
             copies.close();
             throw e;
+        }
+    }
+
+    /** Loading DuckDB takes as long as a first plan, so the two overlap. */
+    private void startDuckDb() {
+        if (!duckDbStarted.getAndSet(true)) {
+            threads.execute(() -> {
+                try {
+                    duckDb.connect(List.of()).close();
+                } catch (SQLException | UnionReadException e) {
+                    LOG.debug("The query will report this again", e);
+                }
+            });
         }
     }
 

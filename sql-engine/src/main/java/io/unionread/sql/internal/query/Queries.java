@@ -149,6 +149,8 @@ public final class Queries {
         }
         if (query.execution().estimatedRows() > LONG_SCAN_ROWS) {
             statement.awaitTurnAsLongScan();
+        } else if (query.execution().onlyLooksUp()) {
+            statement.giveUpTurn();
         }
         statement.interruptibly(() -> {
             query.execution().fetchAhead();

@@ -154,6 +154,12 @@ public final class RunningStatement {
         }
     }
 
+    /** For a query that only waits for a few rows: its turn can go to another. */
+    public void giveUpTurn() {
+        leaveQueue();
+        ticket = null;
+    }
+
     /** Lets short queries by, and waits for a turn among the long ones. */
     public void awaitTurnAsLongScan() {
         Admission.Ticket held = ticket;
