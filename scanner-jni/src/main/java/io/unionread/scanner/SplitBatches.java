@@ -19,20 +19,27 @@ final class SplitBatches implements Batches {
     private final PullStream<FrozenRows> source;
     private final ScanContext scan;
     private final CancellationFlag flag;
-    private final SplitCounters counters;
+    private final @Nullable SplitCounters counters;
     private boolean closed;
     private boolean exhausted;
     private @Nullable UnionReadException failure;
 
+    /** @param counters null if the rows have been counted for their splits already */
     SplitBatches(
-            TableRef table, SplitCounters counters, Schema schema, PullStream<FrozenRows> source, ScanOptions options) {
+            TableRef table,
+            @Nullable SplitCounters counters,
+            Schema schema,
+            PullStream<FrozenRows> source,
+            ScanOptions options) {
         this.table = table;
         this.schema = schema;
         this.source = source;
         this.scan = options.context();
         this.flag = options.flag();
         this.counters = counters;
-        scan.count(counters.ranges(), 1);
+        if (counters != null) {
+            scan.count(counters.ranges(), 1);
+        }
         scan.counters().raise(Counter.REQUIRED_FIELDS, schema.getFields().size());
     }
 
@@ -58,7 +65,9 @@ final class SplitBatches implements Batches {
             Optional<VectorSchemaRoot> batch = HostCalls.call(
                     table, () -> flag.during(this::read, late -> late.ifPresent(VectorSchemaRoot::close)));
             int rows = batch.map(VectorSchemaRoot::getRowCount).orElse(0);
-            counters.add(scan, rows, System.nanoTime() - start);
+            if (counters != null) {
+                counters.add(scan, rows, System.nanoTime() - start);
+            }
             scan.count(Counter.ROWS_READ, rows);
             exhausted = batch.isEmpty();
             return batch.orElse(null);

@@ -17,8 +17,10 @@ import io.unionread.scanner.spi.RowFold;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Reads the splits that a catalog planned, here or in another process. It is thread-safe and is meant to live as long
@@ -78,6 +80,24 @@ public final class SplitScanner {
         }
         counters.add(scan, live.stream().mapToLong(LiveRows::liveCount).sum(), System.nanoTime() - start);
         return live;
+    }
+
+    /**
+     * The live rows of small, local files, in few batches. The decoded files are cached, so a host that reads files itself
+     * need not open these for every query.
+     *
+     * @param files some of the {@link #liveRows} of these splits, which are of one table. No two are of the same file.
+     */
+    public Batches openSmallFiles(
+            List<LiveRows> files, List<LakeSplit> splits, List<Column> columns, ScanOptions options) {
+        Map<LakeFile, BitSet> dead = files.stream().collect(Collectors.toMap(LiveRows::file, LiveRows::dead));
+        return new SplitBatches(
+                splits.get(0).table(),
+                null,
+                ArrowTypes.schema(columns),
+                PullStream.lazy(
+                        () -> rows.readSmall(dead, splits, HeapRows.distinct(columns, List.of()), options.context())),
+                options);
     }
 
     /**

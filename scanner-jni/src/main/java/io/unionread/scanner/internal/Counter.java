@@ -36,6 +36,8 @@ public enum Counter {
     KEY_PASSES("FlussUnionKeyPassCount"),
     LAKE_KEYS_READ("FlussLakeKeysRead"),
     DELETE_FILES_READ("FlussLakeDeleteFileNum"),
+    SMALL_FILES("FlussLakeSmallFileNum"),
+
     LAKE_MERGE_TIME("FlussLakeMergeTime"),
     LOG_BYTES("FlussLogFetchedBytes"),
     REMOTE_SEGMENTS("FlussLogRemoteSegmentNum"),

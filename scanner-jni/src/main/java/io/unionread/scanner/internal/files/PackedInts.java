@@ -61,19 +61,26 @@ final class PackedInts {
     }
 
     private void unpack(int[] out, int from, int to) {
-        long held = bits;
-        int heldCount = bitCount;
         long mask = (1L << width) - 1;
         for (int i = from; i < to; i++) {
-            for (; heldCount < width; heldCount += Byte.SIZE) {
-                held |= (in.get() & 0xFFL) << heldCount;
+            if (bitCount < width) {
+                refill(left - (i - from));
             }
-            out[i] = (int) (held & mask);
-            held >>>= width;
-            heldCount -= width;
+            out[i] = (int) (bits & mask);
+            bits >>>= width;
+            bitCount -= width;
         }
-        bits = held;
-        bitCount = heldCount;
+    }
+
+    /** Takes at least the next value's bits, and none that lie beyond so many values. */
+    private void refill(int values) {
+        if ((long) values * width - bitCount >= Integer.SIZE && in.remaining() >= Integer.BYTES) {
+            bits |= Integer.toUnsignedLong(in.getInt()) << bitCount;
+            bitCount += Integer.SIZE;
+        }
+        for (; bitCount < width; bitCount += Byte.SIZE) {
+            bits |= (in.get() & 0xFFL) << bitCount;
+        }
     }
 
     private void startRun() {

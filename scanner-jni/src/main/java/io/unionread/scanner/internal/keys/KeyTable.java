@@ -20,14 +20,16 @@ public final class KeyTable {
 
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-    /** Small tables are kept sparse: most probes of a tail miss, and a miss is cheapest at an empty slot. */
-    private static final int SPARSE_BELOW_SLOTS = 1 << 17;
+    private static final int FILTER_BITS_PER_SLOT = 8;
 
     private final List<Column> columns;
     private final Cells keys;
     private final HashSlice slice;
     /** An id plus one, or 0 where there is no key. */
     private int[] slots = new int[16];
+
+    /** A bit for the low end of each key's hash. Most probes of a tail miss, and this tells so without a hard-to-predict branch. */
+    private long[] filter = new long[slots.length * FILTER_BITS_PER_SLOT / Long.SIZE];
 
     /** @param slice the keys that the table accepts */
     public KeyTable(List<Column> columns, HashSlice slice) {
@@ -40,6 +42,7 @@ public final class KeyTable {
         KeyTable copy = new KeyTable(columns, slice);
         copy.keys.add(keys, 0, size());
         copy.slots = slots.clone();
+        copy.filter = filter.clone();
         return copy;
     }
 
@@ -58,7 +61,7 @@ public final class KeyTable {
 
     /** The heap that it takes, with an allowance for the room that its arrays have to grow in. */
     public long bytes() {
-        return keys.bytes() * 5 / 4 + (long) slots.length * Integer.BYTES;
+        return keys.bytes() * 5 / 4 + (long) slots.length * Integer.BYTES + (long) filter.length * Long.BYTES;
     }
 
     /** The id of a row's key, or {@link #ABSENT}. */
@@ -78,7 +81,8 @@ public final class KeyTable {
         }
         keys.add(source, row, row + 1);
         slots[slot] = size();
-        if (size() > slots.length / (slots.length < SPARSE_BELOW_SLOTS ? 8 : 2)) {
+        filter[word(hash)] |= 1L << hash;
+        if (size() > slots.length / 2) {
             grow();
         }
         return size() - 1;
@@ -86,11 +90,22 @@ public final class KeyTable {
 
     /** Sets, for each row whose key is here, the bit at {@code first} plus the row. */
     public void markPresent(Cells source, BitSet marks, int first) {
-        for (int row = 0; row < source.size(); row++) {
-            if (find(source, row) != ABSENT) {
-                marks.set(first + row);
+        int[] candidates = new int[source.size()];
+        int count = 0;
+        for (int row = 0; row < candidates.length; row++) {
+            long hash = hash(source, row);
+            candidates[count] = row;
+            count += (int) (filter[word(hash)] >>> hash) & 1;
+        }
+        for (int i = 0; i < count; i++) {
+            if (find(source, candidates[i]) != ABSENT) {
+                marks.set(first + candidates[i]);
             }
         }
+    }
+
+    private int word(long hash) {
+        return (int) (hash >>> 6) & (filter.length - 1);
     }
 
     /** The slot that holds the key, or the empty one where it belongs. */
@@ -105,9 +120,12 @@ public final class KeyTable {
 
     private void grow() {
         slots = new int[slots.length * 2];
+        filter = new long[filter.length * 2];
         int mask = slots.length - 1;
         for (int id = 0; id < size(); id++) {
-            int slot = (int) hash(keys, id) & mask;
+            long hash = hash(keys, id);
+            filter[word(hash)] |= 1L << hash;
+            int slot = (int) hash & mask;
             while (slots[slot] != 0) {
                 slot = (slot + 1) & mask;
             }

@@ -39,6 +39,7 @@ import io.unionread.scanner.internal.lake.KeyFinder;
 import io.unionread.scanner.internal.lake.LakeErrors;
 import io.unionread.scanner.internal.lake.LakeFiles;
 import io.unionread.scanner.internal.lake.LakeReader;
+import io.unionread.scanner.internal.lake.SmallFiles;
 import io.unionread.scanner.internal.rows.BatchPacker;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
@@ -103,6 +104,22 @@ public final class SplitRows {
     /** As {@link #read}. */
     public PullStream<FrozenRows> lookUp(KeyLookup lookup, List<Column> columns, ScanContext scan) {
         return pack(KvRows.lookUp(table(lookup.table().ref()), lookup, columns), columns, scan);
+    }
+
+    /** See {@link io.unionread.scanner.SplitScanner#openSmallFiles}. */
+    public PullStream<FrozenRows> readSmall(
+            Map<LakeFile, BitSet> dead, List<LakeSplit> splits, List<Column> columns, ScanContext scan) {
+        SmallFiles small = new SmallFiles(columns, budget, scan);
+        List<Supplier<PullStream<HeapRows>>> parts = new ArrayList<>();
+        for (LakeSplit split : splits) {
+            LakeFiles files = files(split, scan);
+            split.files().stream()
+                    .filter(dead::containsKey)
+                    .forEach(file -> parts.add(
+                            () -> small.rows(files, file).peek(HeapRows.dropping(requireNonNull(dead.get(file))))));
+        }
+        scan.count(Counter.SMALL_FILES, parts.size());
+        return pack(PullStream.concat(parts), columns, scan);
     }
 
     /** For each file of a split, the positions that {@link #read} leaves out. */

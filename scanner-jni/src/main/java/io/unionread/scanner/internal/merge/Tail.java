@@ -36,6 +36,9 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
         }
     }
 
+    private static final int KEPT_VERSIONS = 3;
+    private static final int MAX_KEYS_IF_KEPT = 100_000;
+
     private final List<Column> columns;
     private final KeyTable keys;
     private final int[] rowOfKey;
@@ -80,6 +83,13 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
 
     Mark mark() {
         return marks.get(marks.size() - 1);
+    }
+
+    /** Whether it ended at this mark only lately, so that a query that runs beside the newest may still want that. */
+    boolean passedLately(Mark mark) {
+        return marks.subList(Math.max(0, marks.size() - 1 - KEPT_VERSIONS), marks.size() - 1)
+                        .contains(mark)
+                && keys.size() <= MAX_KEYS_IF_KEPT;
     }
 
     /** Records that the log was seen to hold this tail after the split had been planned. */

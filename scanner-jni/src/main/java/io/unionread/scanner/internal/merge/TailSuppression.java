@@ -80,7 +80,9 @@ final class TailSuppression {
             cache.put(
                     key,
                     new Touched(tail.mark(), positions),
-                    old -> old.upTo().start() <= range.start() && old.upTo().end() <= range.end());
+                    old -> old.upTo().start() <= range.start()
+                            && old.upTo().end() <= range.end()
+                            && !tail.passedLately(old.upTo()));
             return positions;
         });
     }

@@ -132,7 +132,8 @@ final class Tails {
 
     private static Comparator<Tail> cheapest(LogRange range) {
         return Comparator.<Tail, Boolean>comparing(tail -> tail.mark().end() != range.end())
-                .thenComparingInt(tail -> tail.columns().size());
+                .thenComparingInt(tail -> tail.columns().size())
+                .thenComparingLong(tail -> -tail.mark().end());
     }
 
     private TailKey key(Split split, LogRange range) {
@@ -187,12 +188,14 @@ final class Tails {
         tail.confirm(split);
         if (tail != cached) {
             // A wider tail would serve these columns too, but extending it costs every narrow query more.
-            List<Column> held = tail.columns();
+            Tail newest = tail;
             cache.put(
                     key,
                     tail,
                     old -> old.mark().start() < range.start()
-                            || (old.mark().leadsTo(range) && old.columns().equals(held)));
+                            || (old.mark().leadsTo(range)
+                                    && old.columns().equals(newest.columns())
+                                    && !newest.passedLately(old.mark())));
         }
         return tail;
     }

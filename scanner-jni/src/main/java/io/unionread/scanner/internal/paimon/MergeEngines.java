@@ -11,6 +11,7 @@ import io.unionread.planner.LakeSplit;
 import io.unionread.planner.TableDef;
 import io.unionread.scanner.spi.RowFold;
 import io.unionread.scanner.spi.RowFold.Rule;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -56,10 +57,9 @@ final class MergeEngines {
                 .mapToObj(files::file)
                 .sorted(Comparator.comparingLong(DataFile::maxSequence))
                 .toList();
-        LakeSplit ordered =
-                split.withFiles(oldestFirst.stream().map(DataFile::file).toList());
-        if (data.rawConvertible() || oldestFirst.size() == 1) {
-            return Optional.of(new RowFold(ordered, List.of(), Map.of()));
+        List<List<LakeFile>> runs = runs(oldestFirst);
+        if (data.rawConvertible() || runs.size() == 1) {
+            return Optional.of(new RowFold(split, List.of(split.files()), List.of(), Map.of()));
         }
         List<String> key = table.schema().trimmedPrimaryKeys();
         Map<String, Rule> rules = new HashMap<>();
@@ -75,8 +75,19 @@ final class MergeEngines {
         boolean anyOrder = Set.of(Rule.SUM, Rule.MIN, Rule.MAX).containsAll(rules.values());
         return anyOrder || followEachOther(oldestFirst)
                 ? Optional.of(new RowFold(
-                        ordered, key.stream().map(definition::column).toList(), rules))
+                        split, runs, key.stream().map(definition::column).toList(), rules))
                 : Optional.empty();
+    }
+
+    private static List<List<LakeFile>> runs(List<DataFile> oldestFirst) {
+        List<List<LakeFile>> runs = new ArrayList<>();
+        for (int i = 0; i < oldestFirst.size(); i++) {
+            if (i == 0 || !oldestFirst.get(i).sameRun(oldestFirst.get(i - 1))) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(runs.size() - 1).add(oldestFirst.get(i).file());
+        }
+        return runs;
     }
 
     private boolean hasTodaysColumns(long schemaId) {

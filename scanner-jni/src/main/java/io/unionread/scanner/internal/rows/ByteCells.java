@@ -1,11 +1,16 @@
 package io.unionread.scanner.internal.rows;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 
 /** Values of any length, end to end in one array: text as UTF-8, binary, and long decimals. */
 public final class ByteCells extends Cells {
+    private static final VarHandle LENGTH = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     int[] offsets = new int[INITIAL_CAPACITY];
     private byte[] data = new byte[INITIAL_CAPACITY];
 
@@ -43,25 +48,23 @@ public final class ByteCells extends Cells {
 
     /** Adds values from a little-endian heap buffer, in which each follows its length. */
     public void addLengthPrefixed(ByteBuffer in, int count) {
-        int start = in.position();
-        int at = start;
-        for (int i = 0; i < count; i++) {
-            int length = in.getInt(at);
-            at += Integer.BYTES;
-            at += Objects.checkIndex(length, in.limit() - at + 1);
-        }
-        reserve(count, at - start - (long) count * Integer.BYTES);
-        in.position(at);
         byte[] source = in.array();
+        int at = in.arrayOffset() + in.position();
+        int limit = in.arrayOffset() + in.limit();
+        reserve(count, 0);
         int end = offsets[size];
-        at = start;
         for (int i = 0; i < count; i++) {
-            int length = in.getInt(at);
-            System.arraycopy(source, in.arrayOffset() + at + Integer.BYTES, data, end, length);
-            at += Integer.BYTES + length;
+            int length = (int) LENGTH.get(source, at);
+            at += Integer.BYTES;
+            if (Objects.checkIndex(length, limit - at + 1) > data.length - end) {
+                reserve(count - i, length);
+            }
+            System.arraycopy(source, at, data, end, length);
+            at += length;
             end += length;
             offsets[++size] = end;
         }
+        in.position(at - in.arrayOffset());
     }
 
     public void setNull(int row) {

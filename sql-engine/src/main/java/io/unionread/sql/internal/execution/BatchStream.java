@@ -22,7 +22,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Many splits as one Arrow stream. DuckDB pulls a stream from one thread at a time, so threads of our own read the
- * splits a few batches ahead. They start with the first pull.
+ * splits a few batches ahead. They start with the first pull at the latest.
  */
 final class BatchStream extends ArrowReader {
     private static final int READ_AHEAD = 8;
@@ -65,12 +65,17 @@ final class BatchStream extends ArrowReader {
         }
     }
 
-    @Override
-    public synchronized boolean loadNextBatch() throws IOException {
+    /** For a stream that is sure to be read to its end. */
+    synchronized void start() {
         if (!started && !stopped) {
             started = true;
             running = workers.start(executor, () -> queue.add(Optional.empty()));
         }
+    }
+
+    @Override
+    public synchronized boolean loadNextBatch() throws IOException {
+        start();
         while (running > 0 && progress.failure() == null) {
             Optional<VectorSchemaRoot> item = Uninterruptibles.takeUninterruptibly(queue);
             if (item.isPresent()) {

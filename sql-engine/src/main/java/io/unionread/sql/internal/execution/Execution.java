@@ -170,7 +170,7 @@ public final class Execution implements AutoCloseable {
                     given.stream(
                             rows.schema(),
                             List.of(() -> rows.open(allocator, plan.settings().zone())),
-                            true),
+                            Scan.Use.REPEATED),
                     scan);
         }
 

@@ -3,6 +3,7 @@ package io.unionread.sql.internal.execution;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
 import io.unionread.sql.internal.duckdb.DuckDb;
+import io.unionread.sql.internal.plan.Scan;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,11 +53,14 @@ final class Inputs implements AutoCloseable {
     }
 
     /** The name of a relation with the rows of these splits. If it is to be scanned again, it is read into a table now. */
-    String stream(Schema schema, List<Supplier<Batches>> splits, boolean rescanned) throws SQLException {
+    String stream(Schema schema, List<Supplier<Batches>> splits, Scan.Use use) throws SQLException {
         BatchStream batches = new BatchStream(schema, splits, allocator, tasks.executor(), tasks.progress());
         tasks.stops().add(batches::stop);
         String name = register(batches);
-        if (!rescanned) {
+        if (use == Scan.Use.AGGREGATED) {
+            batches.start();
+        }
+        if (use != Scan.Use.REPEATED) {
             return name;
         }
         DuckDb.run(connection, "CREATE TEMPORARY TABLE " + name + "_rows AS FROM " + name);

@@ -5,9 +5,9 @@ import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Unexpired;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanMetrics;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** What one query has cost, in a form that tells whether the lake, the tail or lagging tiering is to blame. */
 final class Profile {
@@ -77,6 +77,6 @@ final class Profile {
     }
 
     private static String time(long nanos) {
-        return String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
+        return BigDecimal.valueOf(Math.round(nanos / 1e5), 1) + " ms";
     }
 }

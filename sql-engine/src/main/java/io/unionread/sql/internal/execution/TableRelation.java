@@ -1,6 +1,10 @@
 package io.unionread.sql.internal.execution;
 
+import static java.util.function.Predicate.not;
+
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.primitives.Longs;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
@@ -26,6 +30,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,6 +47,12 @@ final class TableRelation {
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
     private static final long SMALL_STREAM_ROWS = 100_000;
 
+    /** DuckDB takes as long to open a file as to take so many rows from a stream. */
+    private static final long SMALL_FILE_ROWS = 8192;
+
+    private static final int FEW_FILES = 8;
+    private static final long BYTES_OF_SMALL_FILES = 64 << 20;
+
     private final ReadPaths paths;
     private final TableScan scan;
     private final boolean joined;
@@ -54,6 +65,8 @@ final class TableRelation {
 
     private final List<Integer> positions;
     private final List<String> selects = new ArrayList<>();
+    private final List<Supplier<Batches>> streamed = new ArrayList<>();
+    private long streamedRows;
 
     /** {@code joined} says that the query has other tables too. */
     TableRelation(ReadPaths paths, boolean joined, Inputs inputs, Profile profile, ScanOptions options, ZoneId zone) {
@@ -72,23 +85,38 @@ final class TableRelation {
     }
 
     String sql() throws SQLException {
-        addLakeFiles();
+        List<LiveRows> files = liveFiles();
+        // Its threads get going while the rest is written and planned.
+        List<String> stream = stream();
+        addLakeFiles(files);
         addFolds();
-        addStream();
+        selects.addAll(stream);
         return selects.isEmpty() ? SqlText.noRows(scan.node()) : "(" + SqlText.unionAll(selects) + ")";
     }
 
-    private void addLakeFiles() throws SQLException {
+    /** Those for DuckDB to read. */
+    private List<LiveRows> liveFiles() {
+        Set<LakeFile> small = smallFiles();
         List<Supplier<List<LiveRows>>> work = paths.plainSplits().stream()
                 .<Supplier<List<LiveRows>>>map(split -> () -> {
-                    scanner.verify(split, columns, options);
+                    scanner.verify(
+                            split.withFiles(split.files().stream()
+                                    .filter(not(small::contains))
+                                    .toList()),
+                            columns,
+                            options);
                     return scanner.liveRows(split, options);
                 })
                 .toList();
-        List<LiveRows> files = inputs.tasks().inParallel(work).stream()
+        List<LiveRows> all = inputs.tasks().inParallel(work).stream()
                 .flatMap(List::stream)
                 .filter(live -> live.liveCount() > 0)
                 .toList();
+        addSmallFiles(all.stream().filter(live -> small.contains(live.file())).toList());
+        return all.stream().filter(live -> !small.contains(live.file())).toList();
+    }
+
+    private void addLakeFiles(List<LiveRows> files) throws SQLException {
         profile.addNative(files);
         if (positions.isEmpty() && !files.isEmpty()) {
             selects.add("SELECT 1 FROM range("
@@ -106,6 +134,32 @@ final class TableRelation {
             }
             addFilesWithDeadRows(
                     alike.stream().filter(live -> !live.dead().isEmpty()).toList());
+        }
+    }
+
+    /** Those that tiering has laid beside others, if they are many, and fit into the cache. */
+    private Set<LakeFile> smallFiles() {
+        Multiset<LakeFile> all = HashMultiset.create();
+        paths.plainSplits().forEach(split -> all.addAll(split.files()));
+        Set<LakeFile> small = paths.plainSplits().stream()
+                .filter(split -> split.files().size() > 1)
+                .flatMap(split -> split.files().stream())
+                .filter(file -> file.rows() <= SMALL_FILE_ROWS && all.count(file) == 1)
+                .collect(Collectors.toSet());
+        return scan.caches()
+                        && !columns.isEmpty()
+                        && small.size() > FEW_FILES
+                        && small.stream().mapToLong(LakeFile::bytes).sum() <= BYTES_OF_SMALL_FILES
+                ? small
+                : Set.of();
+    }
+
+    private void addSmallFiles(List<LiveRows> files) {
+        if (!files.isEmpty()) {
+            for (List<LiveRows> share : evenShares(files, Math.min(files.size(), THREADS))) {
+                streamed.add(() -> scanner.openSmallFiles(share, paths.plainSplits(), columns, options));
+            }
+            streamedRows += files.stream().mapToLong(LiveRows::liveCount).sum();
         }
     }
 
@@ -163,32 +217,36 @@ final class TableRelation {
         }
     }
 
-    private void addStream() throws SQLException {
+    private List<String> stream() throws SQLException {
         // The longest first, so that no thread is left alone with a long one at the end.
         List<Supplier<Batches>> splits = new ArrayList<>();
         paths.scannerSplits().stream()
                 .sorted(Comparator.<Split>comparingLong(ScanPlan::estimatedRows).reversed())
                 .forEachOrdered(split -> splits.add(() -> scan.open(split, options)));
+        splits.addAll(streamed);
         scan.lookup().ifPresent(keys -> splits.add(() -> scanner.lookUp(keys, columns, options)));
 
         if (splits.isEmpty()) {
-            return;
+            return List.of();
         }
         Schema schema = new Schema(positions.stream()
                 .map(i -> StoredValues.streamField(
                         "c" + i, ArrowTypes.field(scan.table().stored().get(i))))
                 .toList());
-        String stream = inputs.stream(schema, splits, scan.node().use() == Scan.Use.REPEATED);
-        selects.add("SELECT "
-                + selectList(column -> "s.c" + scan.table().stored().indexOf(column)) + " FROM " + stream + " s");
-        long rows = paths.scannerSplits().stream()
-                .mapToLong(ScanPlan::estimatedRows)
-                .sum();
+        String select =
+                "SELECT " + selectList(column -> "s.c" + scan.table().stored().indexOf(column)) + " FROM "
+                        + inputs.stream(schema, splits, scan.node().use()) + " s";
+        long rows = streamedRows
+                + paths.scannerSplits().stream()
+                        .mapToLong(ScanPlan::estimatedRows)
+                        .sum();
         if (joined && rows > SMALL_STREAM_ROWS) {
             // DuckDB takes any stream for one row, and would build a join's hash table from it. This adds no row, but
             // the optimiser cannot know that, and counts the range.
-            selects.add("(SELECT " + selectList(column -> null) + " FROM range(" + rows + ") LIMIT (SELECT 0))");
+            return List.of(
+                    select, "(SELECT " + selectList(column -> null) + " FROM range(" + rows + ") LIMIT (SELECT 0))");
         }
+        return List.of(select);
     }
 
     /** The needed columns in their SQL types. The source of a column is null if it has none. */

@@ -48,6 +48,10 @@ final class TableScan {
         return plan;
     }
 
+    boolean caches() {
+        return settings.caches();
+    }
+
     Optional<KeyLookup> lookup() {
         return Optional.ofNullable(lookup);
     }
