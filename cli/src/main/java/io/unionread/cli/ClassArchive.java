@@ -23,6 +23,9 @@ final class ClassArchive {
     /** A run with fewer has read no table, and so would leave out most of the classes that matter. */
     private static final int MIN_CLASSES = 7000;
 
+    /** A JVM that runs out of space for an archive exits with an error. */
+    private static final long MIN_FREE_BYTES = 1L << 30;
+
     private ClassArchive() {}
 
     /** The last step of a run. It takes a few seconds, if the launcher asks for it. */
@@ -38,6 +41,10 @@ final class ClassArchive {
                     Files.createDirectories(archive.getParent()), RecursiveDeleteOption.ALLOW_INSECURE);
             // If this JVM cannot make one, the empty file keeps later runs from trying.
             Files.createFile(archive);
+            if (Files.getFileStore(archive).getUsableSpace() < MIN_FREE_BYTES) {
+                Files.delete(archive);
+                return;
+            }
             // The command reports to standard output, which is for results alone.
             System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
             Path partial = archive.resolveSibling(ProcessHandle.current().pid() + ".partial");

@@ -52,6 +52,7 @@ class LauncherTest {
         script(temp.resolve("bin/java"), """
                 #!/bin/sh
                 [ "$1" != -fullversion ] || { echo 'openjdk full version "%s"' >&2; exit; }
+                case $* in *' -version') exit ;; esac
                 printf '%%s\\n' "$@"; cat; exit 3
                 """.formatted(version));
     }
@@ -130,6 +131,29 @@ class LauncherTest {
                         Main.class.getName(),
                         "sql");
         assertThat(builds()).extracting(build -> build.contains("-Plance")).containsExactly(false, true);
+    }
+
+    @Test
+    void archiveOfClassesIsAskedForAndUsedUntilAJarChanges() throws Exception {
+        String record = "-Dunionread.record.classes=";
+        Path jar = Files.writeString(checkout.resolve("cli/target/unionread.jar"), "first");
+        List<String> first = finish(launch("sql"), "").out();
+        Path archive = Path.of(first.stream()
+                .filter(option -> option.startsWith(record))
+                .findFirst()
+                .orElseThrow()
+                .substring(record.length()));
+        assertThat(archive).startsWithRaw(checkout.resolve("cli/target"));
+
+        script(archive, "");
+        assertThat(finish(launch("sql"), "").out()).noneMatch(option -> option.contains(".jsa"));
+        script(archive, "classes");
+        assertThat(finish(launch("serve"), "").out()).contains("-XX:SharedArchiveFile=" + archive);
+
+        Files.writeString(jar, "the second");
+        assertThat(finish(launch("sql"), "").out())
+                .anyMatch(option -> option.startsWith(record))
+                .noneMatch(option -> option.contains(archive.toString()));
     }
 
     @Test

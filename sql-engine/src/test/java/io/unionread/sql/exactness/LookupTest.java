@@ -172,7 +172,7 @@ class LookupTest {
         }
 
         check("SELECT line, n FROM t3 WHERE shop = 'a' AND line IN (0, 1)", Way.SHORT_CIRCUIT, "1|10");
-        assertThat(sql.rows("SELECT line, n FROM t3 WHERE shop = 'a'")).containsExactly("1|10", "2|1");
+        check("SELECT line, n FROM t3 WHERE shop = 'a'", Way.SHORT_CIRCUIT, "1|10", "2|1");
         check("SELECT SUM(n) FROM t1500 WHERE shop = 'a'", Way.SCAN, "1508");
         check("SELECT n FROM t3 WHERE line = 0", Way.SCAN, "100");
     }

@@ -44,6 +44,12 @@ final class CountQuery implements ShortCircuit {
                 && isWholeTable(Selection.of(aggregate.input()));
     }
 
+    /** DuckDB is quicker at files that must be merged by key. */
+    static boolean canCount(TableScan scan) {
+        return scan.plan().splits(LakeSplit.class).stream()
+                .allMatch(split -> split.merge().isByPosition());
+    }
+
     private static boolean isWholeTable(Selection rows) {
         return rows.limit() == Long.MAX_VALUE
                 && rows.input() instanceof Scan scan

@@ -78,7 +78,9 @@ public final class Execution implements AutoCloseable {
         if (PointQuery.answers(query, scan)) {
             return new PointQuery(query, scan, options());
         }
-        return CountQuery.answers(query) ? new CountQuery(scan, tasks, profile, options(), allocator) : null;
+        return CountQuery.answers(query) && CountQuery.canCount(scan)
+                ? new CountQuery(scan, tasks, profile, options(), allocator)
+                : null;
     }
 
     /** Sends the requests that the query is sure to need, and waits for their answers. Interrupting the thread cancels it. */
