@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
@@ -192,8 +191,8 @@ public final class KeyStore {
     public List<byte[]> values(KeyLookup lookup) {
         TableRef table = lookup.table().ref();
         if (lookup.firstRows() > 0) {
-            List<byte[]> values = split(
-                    firstRows(table, Iterables.getOnlyElement(lookup.keys().keySet()), lookup.firstRows()));
+            List<byte[]> values =
+                    split(firstRows(table, lookup.keys().keySet().iterator().next(), lookup.firstRows()));
             if (values.size() < lookup.firstRows()) {
                 enoughRows.invalidateAll();
                 throw new UnionReadException(

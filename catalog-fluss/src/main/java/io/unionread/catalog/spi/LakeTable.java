@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /**
  * One table of a lake: immutable files, listed by snapshot. Which of their rows are dead is for the scanner's half of
@@ -75,4 +76,13 @@ public interface LakeTable {
 
     /** The error for a failed read of this lake: STALE_PLAN if a file is gone. The action follows "Cannot". */
     UnionReadException failure(String action, Throwable failure);
+
+    /** Asks the format's library, and words whatever it throws. */
+    default <T> T ask(String action, Callable<T> question) {
+        try {
+            return question.call();
+        } catch (Exception e) {
+            throw failure(action, e);
+        }
+    }
 }

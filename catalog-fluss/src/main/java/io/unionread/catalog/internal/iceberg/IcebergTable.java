@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
@@ -264,14 +263,6 @@ final class IcebergTable implements IcebergStorage {
         return Iterators.transform(
                 SnapshotUtil.ancestorsOf(snapshotId, state.metadata()::snapshot).iterator(),
                 snapshot -> ask("read the history of " + name, () -> history.describe(snapshot)));
-    }
-
-    private <T> T ask(String action, Callable<T> question) {
-        try {
-            return question.call();
-        } catch (Exception e) {
-            throw failure(action, e);
-        }
     }
 
     @Override

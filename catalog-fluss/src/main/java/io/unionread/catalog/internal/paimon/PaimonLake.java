@@ -32,7 +32,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TimeZone;
-import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.io.DataFileMeta;
@@ -223,14 +222,6 @@ final class PaimonLake implements PaimonStorage {
     /** With deletion vectors a level-0 file is not visible yet; its changes are still in the readable tail. */
     static boolean hidesLevel0(FileStoreTable table) {
         return !table.primaryKeys().isEmpty() && table.coreOptions().batchScanSkipLevel0();
-    }
-
-    private <T> T ask(String action, Callable<T> question) {
-        try {
-            return question.call();
-        } catch (Exception e) {
-            throw failure(action, e);
-        }
     }
 
     @Override

@@ -8,46 +8,22 @@ import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanCache;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.rows.BatchPacker;
+import io.unionread.scanner.internal.rows.CachedBatches;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Keeps the decoded rows of small local files, which take longer to open than to read. Each round of tiering adds some. */
 public final class SmallFiles {
     /** Another system's file may come back under the same name, so its time is part of the key. */
     private record FileKey(TableRef table, LakeFile file, long modified, List<Column> columns)
-            implements ScanCache.Key<Decoded> {
+            implements ScanCache.Key<CachedBatches> {
         @Override
-        public Class<Decoded> valueType() {
-            return Decoded.class;
-        }
-    }
-
-    private record Decoded(List<FrozenRows> batches, AtomicInteger references) implements ScanCache.Value {
-        @Override
-        public long heapBytes() {
-            return 0;
-        }
-
-        @Override
-        public long arrowBytes() {
-            return batches.stream().mapToLong(FrozenRows::bytes).sum();
-        }
-
-        @Override
-        public void retain() {
-            references.incrementAndGet();
-        }
-
-        @Override
-        public void release() {
-            if (references.decrementAndGet() == 0) {
-                batches.forEach(FrozenRows::close);
-            }
+        public Class<CachedBatches> valueType() {
+            return CachedBatches.class;
         }
     }
 
@@ -65,8 +41,8 @@ public final class SmallFiles {
     /** As {@link LakeFiles#rows}. */
     public PullStream<HeapRows> rows(LakeFiles files, LakeFile file) {
         FileKey key = new FileKey(files.split().table(), file, new File(file.path()).lastModified(), thawed.columns());
-        Decoded cached = budget.cache().get(key);
-        Decoded decoded = cached == null ? decode(files, file) : cached;
+        CachedBatches cached = budget.cache().get(key);
+        CachedBatches decoded = cached == null ? decode(files, file) : cached;
         if (cached == null) {
             budget.cache().put(key, decoded, old -> true);
         }
@@ -74,8 +50,8 @@ public final class SmallFiles {
         return PullStream.of(() -> batches.hasNext() ? batches.next().thawInto(thawed) : null, decoded::release);
     }
 
-    private Decoded decode(LakeFiles files, LakeFile file) {
-        Decoded decoded = new Decoded(new ArrayList<>(), new AtomicInteger(1));
+    private CachedBatches decode(LakeFiles files, LakeFile file) {
+        CachedBatches decoded = new CachedBatches(new ArrayList<>());
         try (PullStream<FrozenRows> source =
                 BatchPacker.pack(files.rows(file, thawed.columns()), thawed.columns(), budget.batchAllocator(), scan)) {
             for (FrozenRows batch = source.next(); batch != null; batch = source.next()) {

@@ -7,24 +7,23 @@ import io.unionread.planner.Split;
 import io.unionread.scanner.internal.Counter;
 import io.unionread.scanner.internal.MemoryBudget;
 import io.unionread.scanner.internal.PullStream;
-import io.unionread.scanner.internal.ScanCache;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.fluss.LogBatchIdentity;
 import io.unionread.scanner.internal.keys.KeyEncoder;
 import io.unionread.scanner.internal.keys.KeyTable;
 import io.unionread.scanner.internal.rows.BatchPacker;
+import io.unionread.scanner.internal.rows.CachedBatches;
 import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A range of a changelog, reduced to the last state of each key and held in memory. It never changes. */
-final class Tail implements ChangelogEffect, ScanCache.Value {
+final class Tail extends CachedBatches implements ChangelogEffect {
     /**
      * A tail's range. Key ids follow the log's order, so a tail that passed through a mark has the same first
      * {@code keys} keys as every other that did.
@@ -42,9 +41,9 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
     private final List<Column> columns;
     private final KeyTable keys;
     private final int[] rowOfKey;
-    private final List<FrozenRows> batches;
+
     private final List<Mark> marks;
-    private final AtomicInteger references = new AtomicInteger(1);
+
     /** Compared by identity: an equal split may come from a later plan, for which the log must be checked again. */
     private final Set<Split> confirmed = Collections.newSetFromMap(
             new MapMaker().concurrencyLevel(1).weakKeys().makeMap());
@@ -54,10 +53,11 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
      * @param marks those of the tails that this one was extended from, and lastly its own
      */
     Tail(List<Column> columns, KeyTable keys, int[] rowOfKey, List<FrozenRows> batches, List<Mark> marks) {
+        super(batches);
         this.columns = columns;
         this.keys = keys;
         this.rowOfKey = rowOfKey;
-        this.batches = batches;
+
         this.marks = marks;
     }
 
@@ -71,10 +71,6 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
 
     int rowOfKey(int id) {
         return rowOfKey[id];
-    }
-
-    List<FrozenRows> batches() {
-        return batches;
     }
 
     List<Mark> marks() {
@@ -121,8 +117,8 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
 
     @Override
     public PullStream<FrozenRows> survivors(List<Column> wanted, MemoryBudget budget, ScanContext scan) {
-        Iterator<FrozenRows> remaining = batches.iterator();
-        if (batches.stream().allMatch(batch -> batch.size() <= scan.batchSize())) {
+        Iterator<FrozenRows> remaining = batches().iterator();
+        if (batches().stream().allMatch(batch -> batch.size() <= scan.batchSize())) {
             return PullStream.of(() -> remaining.hasNext() ? remaining.next().share() : null, () -> {});
         }
         HeapRows rows = new HeapRows(wanted);
@@ -134,23 +130,6 @@ final class Tail implements ChangelogEffect, ScanCache.Value {
     @Override
     public long heapBytes() {
         return keys.bytes() + (long) rowOfKey.length * Integer.BYTES;
-    }
-
-    @Override
-    public long arrowBytes() {
-        return batches.stream().mapToLong(FrozenRows::bytes).sum();
-    }
-
-    @Override
-    public void retain() {
-        references.incrementAndGet();
-    }
-
-    @Override
-    public void release() {
-        if (references.decrementAndGet() == 0) {
-            batches.forEach(FrozenRows::close);
-        }
     }
 
     /** Gives up one reference. */

@@ -2,7 +2,6 @@ package io.unionread.sql.internal.execution;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
@@ -73,7 +72,7 @@ public final class Execution implements AutoCloseable {
                 || plan.pinned().isEmpty()) {
             return null;
         }
-        TableScan scan = Iterables.getOnlyElement(plan.pinned().values());
+        TableScan scan = plan.pinned().values().iterator().next();
         Selection query = Selection.of(plan.query().root());
         if (PointQuery.answers(query, scan)) {
             return new PointQuery(query, scan, options());
