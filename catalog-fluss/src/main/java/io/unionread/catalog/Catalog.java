@@ -13,7 +13,7 @@ import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * The databases and tables of one Fluss cluster or lake. A catalog is read-only and thread-safe, and is meant to live long: it keeps
@@ -43,9 +43,16 @@ public interface Catalog extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Starts to ask whether a table is still as it was {@linkplain #lastSeen last seen}. The result waits for the answer. */
-    default BooleanSupplier recheck(TableDef table) {
-        return () -> table(table.name()).equals(table);
+    /** Starts to ask whether a table is still as it was {@linkplain #lastSeen last seen}. The result waits a moment for the answer. */
+    default Supplier<Recheck> recheck(TableDef table) {
+        return () -> Recheck.UNANSWERED;
+    }
+
+    /** What became of a table. */
+    enum Recheck {
+        SAME,
+        CHANGED,
+        UNANSWERED
     }
 
     /** The live partitions, sorted by name; none if the table is not partitioned. */

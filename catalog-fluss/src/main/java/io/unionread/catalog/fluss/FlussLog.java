@@ -216,8 +216,8 @@ public final class FlussLog implements LogSource {
     }
 
     @Override
-    public boolean canLookUp(TableDef table, List<String> columns, BucketId sample) {
-        return cluster.keyStore().findsBy(table, columns, sample);
+    public boolean canLookUp(TableDef table, List<String> columns, Set<BucketId> buckets) {
+        return cluster.keyStore().findsBy(table, columns, buckets);
     }
 
     @Override

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Multiset;
 import io.unionread.catalog.fluss.BucketLeaders.Leader;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
@@ -26,13 +24,9 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.fluss.client.metadata.ClientSchemaGetter;
 import org.apache.fluss.config.ConfigOptions;
 import org.apache.fluss.config.TableConfig;
 import org.apache.fluss.metadata.TableInfo;
-import org.apache.fluss.record.DefaultValueRecordBatch;
-import org.apache.fluss.record.ValueRecord;
-import org.apache.fluss.record.ValueRecordReadContext;
 import org.apache.fluss.row.encode.CompactedKeyEncoder;
 import org.apache.fluss.row.encode.KeyEncoder;
 import org.apache.fluss.row.encode.KvValueLayout;
@@ -56,16 +50,10 @@ import org.apache.fluss.rpc.protocol.ApiError;
 public final class KeyStore {
 
     private static final int BATCH_HEADER_BYTES = 9;
-    private static final int SAMPLE_ROWS = 2000;
-    private static final int MAX_ROWS_OF_A_PREFIX = 1000;
 
     private final FlussCluster cluster;
 
-    private final Cache<TableRef, Boolean> shortPrefixes = CacheBuilder.newBuilder()
-            .maximumSize(4096)
-            .expireAfterWrite(Duration.ofSeconds(10))
-            .build();
-
+    private final PrefixSizes prefixes;
     private final Cache<List<Object>, Boolean> enoughRows = CacheBuilder.newBuilder()
             .maximumSize(4096)
             .expireAfterWrite(Duration.ofSeconds(10))
@@ -73,10 +61,11 @@ public final class KeyStore {
 
     KeyStore(FlussCluster cluster) {
         this.cluster = cluster;
+        this.prefixes = new PrefixSizes(cluster, this);
     }
 
     /** See {@link io.unionread.planner.spi.LogSource#canLookUp}. */
-    boolean findsBy(TableDef table, List<String> columns, BucketId sample) {
+    boolean findsBy(TableDef table, List<String> columns, Set<BucketId> buckets) {
         TableInfo info = cluster.tableInfo(table.ref());
         if (!hasKnownLayout(table.ref())
                 || !columns.stream()
@@ -89,15 +78,8 @@ public final class KeyStore {
         }
         // In the lakes' encodings the bytes of a key do not start with those of its first columns.
         KeyEncoder encoder = encoder(info, columns);
-        if (!(encoder instanceof CompactedKeyEncoder)) {
-            return false;
-        }
-        Boolean known = shortPrefixes.getIfPresent(table.ref());
-        if (known == null) {
-            known = hasShortPrefixes(table.ref(), info, encoder, sample);
-            shortPrefixes.put(table.ref(), known);
-        }
-        return known;
+        return encoder instanceof CompactedKeyEncoder
+                && buckets.stream().allMatch(bucket -> prefixes.areSmall(table.ref(), bucket, encoder));
     }
 
     private boolean hasKnownLayout(TableRef table) {
@@ -119,24 +101,8 @@ public final class KeyStore {
         return known;
     }
 
-    /** A server builds the answer for a prefix whole, on its heap, and takes no limit. So a bucket's first rows are sampled. */
-    private boolean hasShortPrefixes(TableRef table, TableInfo info, KeyEncoder prefix, BucketId bucket) {
-        byte[] rows = firstRows(table, bucket, SAMPLE_ROWS);
-        if (rows.length == 0) {
-            return true;
-        }
-        ValueRecordReadContext decoder = ValueRecordReadContext.createReadContext(
-                new ClientSchemaGetter(info.getTablePath(), info.getSchemaInfo(), cluster.admin()),
-                info.getTableConfig().getKvFormat());
-        Multiset<ByteBuffer> prefixes = HashMultiset.create();
-        for (ValueRecord record : DefaultValueRecordBatch.pointToBytes(rows).records(decoder)) {
-            prefixes.add(ByteBuffer.wrap(prefix.encodeKey(record.getRow())));
-        }
-        return prefixes.entrySet().stream().allMatch(same -> same.getCount() <= MAX_ROWS_OF_A_PREFIX);
-    }
-
     /** A batch of values, or no bytes. */
-    private byte[] firstRows(TableRef table, BucketId bucket, int count) {
+    byte[] firstRows(TableRef table, BucketId bucket, int count) {
         return askLeaders("read the first rows of ", table, Set.of(bucket), (leaders, fresh) -> {
             Leader leader = requireNonNull(leaders.get(bucket));
             LimitScanRequest request = new LimitScanRequest()

@@ -1,8 +1,10 @@
 package io.unionread.catalog.fluss;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableRef;
@@ -13,7 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.fluss.exception.DatabaseNotExistException;
 import org.apache.fluss.exception.TableNotExistException;
 import org.apache.fluss.metadata.TableInfo;
@@ -45,8 +47,7 @@ public final class TableDescriptions {
             try {
                 return Optional.of(request(name).get());
             } catch (ExecutionException e) {
-                Throwable cause = Throwables.getRootCause(e);
-                if (cause instanceof TableNotExistException || cause instanceof DatabaseNotExistException) {
+                if (isMissing(e)) {
                     return Optional.empty();
                 }
                 throw e;
@@ -78,23 +79,30 @@ public final class TableDescriptions {
         return Optional.ofNullable(byName.getIfPresent(name)).map(Seen::table);
     }
 
-    /** Asks at once whether a table is still as it was last seen. The result waits for the answer. */
-    public BooleanSupplier recheck(TableDef table) {
+    /** See {@link io.unionread.catalog.Catalog#recheck}. */
+    public Supplier<Recheck> recheck(TableDef table) {
         Seen seen = byName.getIfPresent(table.name());
         if (seen == null || seen.table() != table) {
-            return () -> false;
+            return () -> Recheck.CHANGED;
         }
         Future<TableInfo> answer = request(table.name());
-        return () -> {
+        return Suppliers.memoize(() -> {
             try {
                 return answer.get(FlussCluster.FIRST_PATIENCE_NANOS, TimeUnit.NANOSECONDS)
-                        .equals(seen.info());
+                                .equals(seen.info())
+                        ? Recheck.SAME
+                        : Recheck.CHANGED;
             } catch (InterruptedException e) {
                 throw Cancellation.afterInterrupt();
             } catch (ExecutionException | TimeoutException e) {
-                return find(table.name()).equals(Optional.of(seen.info()));
+                return isMissing(e) ? Recheck.CHANGED : Recheck.UNANSWERED;
             }
-        };
+        });
+    }
+
+    private static boolean isMissing(Exception failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        return cause instanceof TableNotExistException || cause instanceof DatabaseNotExistException;
     }
 
     TableInfo of(TableRef table) {

@@ -7,6 +7,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import io.unionread.catalog.Catalog;
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.catalog.CatalogProperties;
 import io.unionread.catalog.LakeMetadata;
 import io.unionread.catalog.client.Retry;
@@ -53,7 +54,7 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
@@ -133,7 +134,7 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     }
 
     @Override
-    public BooleanSupplier recheck(TableDef table) {
+    public Supplier<Recheck> recheck(TableDef table) {
         return cluster.descriptions().recheck(table);
     }
 
@@ -184,12 +185,15 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
                 return Optional.of(
                         Listings.checkConsistent(planner.plan(requests.get(0).table(), requests)));
             } catch (UnionReadException e) {
+                if (e.kind() == ErrorKind.STALE_PLAN) {
+                    // No further attempt will bring back a table that is gone.
+                    cluster.checkExists(requests.get(0).table().ref());
+                }
                 if (!FlussErrors.isDroppedPartition(e) || retry.elapsed().compareTo(cluster.timeout()) >= 0) {
                     if (e.kind() != ErrorKind.STALE_PLAN || retry.failures() + 1 == PLAN_ATTEMPTS) {
                         throw e;
                     }
-                    // No pause will bring back a table that is gone.
-                    cluster.checkExists(requests.get(0).table().ref());
+
                     retry.failed(e, PLAN_PAUSE);
                 }
                 return Optional.empty();

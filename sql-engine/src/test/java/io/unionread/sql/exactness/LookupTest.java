@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.unionread.planner.ErrorKind;
 import io.unionread.sandbox.SandboxTable;
+import io.unionread.sandbox.TableBuilder;
 import io.unionread.sandbox.fixture.TestDatabase;
 import io.unionread.sql.lake.TimeTravelTest;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Queries that name their keys. The scanner path never looks keys up, so each answer is also compared with a scan's. */
 class LookupTest {
@@ -175,6 +179,42 @@ class LookupTest {
         check("SELECT line, n FROM t3 WHERE shop = 'a'", Way.SHORT_CIRCUIT, "1|10", "2|1");
         check("SELECT SUM(n) FROM t1500 WHERE shop = 'a'", Way.SCAN, "1508");
         check("SELECT n FROM t3 WHERE line = 0", Way.SCAN, "100");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FULL, SHORT_CIRCUIT", "WAL, SCAN"})
+    void aPrefixInALargerBucketNeedsItsRowCount(String image, Way way) {
+        db.table("t", "shop INT, line INT")
+                .primaryKey("shop", "line")
+                .bucketKey("shop")
+                .property("table.changelog.image", image)
+                .create()
+                .upsertAll(IntStream.range(0, 3000).mapToObj(n -> List.of(n / 2, n)));
+
+        check("SELECT line FROM t WHERE shop = 1400", way, "2800", "2801");
+    }
+
+    @Test
+    void aTableThatComesBackInAnotherShapeIsRead() {
+        List<UnaryOperator<TableBuilder>> shapes = List.of(
+                t -> t.primaryKey("a", "b", "id"),
+                t -> t.primaryKey("a", "b", "id").partitionedBy("a"),
+                t -> t.primaryKey("a", "b", "id").partitionedBy("a", "b"),
+                t -> t.primaryKey("a", "b", "id"),
+                t -> t);
+        for (int id = 0; id < shapes.size(); id++) {
+            SandboxTable t = shapes.get(id)
+                    .apply(db.table("t", "a STRING, b STRING, id INT"))
+                    .create();
+            if (t.info().hasPrimaryKey()) {
+                t.upsert("x", "y", id);
+            } else {
+                t.append("x", "y", id);
+            }
+
+            assertThat(sql.rows("SELECT * FROM t")).containsExactly("x|y|" + id);
+            t.drop();
+        }
     }
 
     @Test

@@ -214,8 +214,11 @@ final class ModelledTable {
     }
 
     private void delete() {
-        List<List<Sample>> rows =
-                Stream.generate(this::drawRow).limit(dice.pick(1, 3, 15)).toList();
+        // For a key that it lacks Fluss 0.9.1 logs an empty batch, and cannot restart on a segment that has no other.
+        List<List<Sample>> rows = Stream.generate(this::drawRow)
+                .limit(dice.pick(1, 3, 15))
+                .filter(cells -> !production || fluss.containsKey(key(cells)))
+                .toList();
         history.accept("delete " + rows.stream().map(this::key).toList());
         table.deleteAll(rows.stream().map(this::key).map(Sample::values));
         for (List<Sample> cells : rows) {

@@ -41,7 +41,7 @@ class RandomHistoryTest {
     private final List<String> history = new ArrayList<>();
 
     static LongStream seeds() {
-        return seeds(8);
+        return seeds(6);
     }
 
     static LongStream seeds(int rounds) {

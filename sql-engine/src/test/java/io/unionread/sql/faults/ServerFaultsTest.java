@@ -133,7 +133,20 @@ class ServerFaultsTest {
                 .filter(table -> table.leader(Bucket.of(0)) == frozen)
                 .findFirst()
                 .orElseThrow();
+        SandboxTable orders = Stream.iterate(0, i -> i + 1)
+                .map(i -> shop.table("keyed_" + i, "id INT, status STRING")
+                        .primaryKey("id")
+                        .property("table.replication.factor", "2")
+                        .create()
+                        .upsert(1, "Shipped"))
+                .filter(table -> table.leader(Bucket.of(0)) == frozen)
+                .findFirst()
+                .orElseThrow();
+        String lookup = "SELECT status FROM " + orders + " WHERE id = 1";
         try (WatchedEngine engine = new WatchedEngine(sandbox)) {
+            TestSession byKey = engine.paths().get(0);
+            assertThat(byKey.text("EXPLAIN " + lookup)).contains("LOOKUP");
+            assertThat(byKey.row(lookup)).isEqualTo("Shipped");
             List<TestSession> paths = engine.paths();
             List<TestSession> idle = engine.paths();
             TestSession hasty = engine.paths(engine.catalog(SHORT)).get(0);
@@ -144,6 +157,7 @@ class ServerFaultsTest {
             sandbox.freezeTabletServer(frozen);
             try {
                 append(events, 50);
+                orders.upsert(1, "Returned");
                 for (int i = 0; i < 5; i++) {
                     assertCount(paths, events, 150);
                 }
@@ -151,30 +165,13 @@ class ServerFaultsTest {
                 assertError(failure, UNAVAILABLE, "shop.alone_");
                 assertThat(failure).hasMessageNotContaining(sandbox.bootstrap());
             } finally {
-                sandbox.thawTabletServer(frozen, () -> assertCount(idle, events, 150));
+                sandbox.thawTabletServer(frozen, () -> {
+                    CompletableFuture<String> status = Eventually.gives(() -> byKey.row(lookup));
+                    assertCount(idle, events, 150);
+                    assertThat(status.join()).isEqualTo("Returned");
+                });
             }
             assertCount(paths, unreplicated, 100);
-            single.logEnds();
-        }
-    }
-
-    @Test
-    void aLookupDoesNotBelieveAFormerLeader() {
-        SandboxTable orders = Orders.create(shop, "looked_up", 2).table();
-        String query = "SELECT status FROM " + orders + " WHERE id = 1";
-        int frozen = orders.leader(Bucket.of(0));
-        try (WatchedEngine engine = new WatchedEngine(sandbox)) {
-            TestSession idle = engine.paths().get(0);
-            assertThat(idle.text("EXPLAIN " + query)).contains("LOOKUP");
-            assertThat(idle.row(query)).isEqualTo("Shipped");
-
-            sandbox.freezeTabletServer(frozen);
-            try {
-                orders.upsert(1, "Returned");
-            } finally {
-                sandbox.thawTabletServer(
-                        frozen, () -> assertThat(idle.row(query)).isEqualTo("Returned"));
-            }
             single.logEnds();
         }
     }

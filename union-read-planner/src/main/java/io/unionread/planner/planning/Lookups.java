@@ -109,7 +109,7 @@ final class Lookups {
                         .add(key);
             }
         }
-        if (!log.canLookUp(table, columns, byBucket.keySet().iterator().next())) {
+        if (!log.canLookUp(table, columns, byBucket.keySet())) {
             return Optional.empty();
         }
         return Optional.of(new KeyLookup(summary(kept.size(), partitions, byBucket.size()), columns, byBucket, 0));

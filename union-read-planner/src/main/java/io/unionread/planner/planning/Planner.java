@@ -115,13 +115,17 @@ public final class Planner {
     }
 
     private DroppedPartitions.Summary dropped(PinnedTable pin) {
-        return dropped.asMap()
-                .computeIfAbsent(
-                        List.of(
-                                pin.table().ref(),
-                                requireNonNull(pin.lake()).snapshotId(),
-                                Set.copyOf(pin.partitions().keySet())),
-                        any -> new DroppedPartitions(lake, pin).summary());
+        List<Object> key = List.of(
+                pin.table().ref(),
+                requireNonNull(pin.lake()).snapshotId(),
+                Set.copyOf(pin.partitions().keySet()));
+        // Not within the cache's lock, for which a cancelled query would go on waiting.
+        DroppedPartitions.Summary summary = dropped.getIfPresent(key);
+        if (summary == null) {
+            summary = new DroppedPartitions(lake, pin).summary();
+            dropped.put(key, summary);
+        }
+        return summary;
     }
 
     private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys) {

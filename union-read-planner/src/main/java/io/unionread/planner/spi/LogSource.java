@@ -58,7 +58,7 @@ public interface LogSource {
     OptionalInt bucketOf(TableDef table, List<Object> bucketKey, int bucketCount);
 
     /** Whether Fluss finds rows by these columns, the physical key or the bucket key, exactly and with a small answer. */
-    boolean canLookUp(TableDef table, List<String> columns, BucketId sample);
+    boolean canLookUp(TableDef table, List<String> columns, Set<BucketId> buckets);
 
     /** Whether Fluss can be asked for so many rows of a bucket of a primary-key table, and lately had them. */
     boolean holdsRows(TableDef table, BucketId bucket, int rows);

@@ -125,7 +125,7 @@ final class PlainCluster implements LogSource, LakeSource {
     }
 
     @Override
-    public boolean canLookUp(TableDef table, List<String> columns, BucketId sample) {
+    public boolean canLookUp(TableDef table, List<String> columns, Set<BucketId> buckets) {
         return true;
     }
 

@@ -1,6 +1,7 @@
 package io.unionread.sql.internal.catalog;
 
 import io.unionread.catalog.Catalog;
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.catalog.spi.NameMatcher;
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -101,7 +101,7 @@ final class ExternalCatalog implements SqlCatalog {
     }
 
     @Override
-    public Resolution readAsLastSeen(TableName table, TableReference reference, Consumer<BooleanSupplier> checks) {
+    public Resolution readAsLastSeen(TableName table, TableReference reference, Consumer<Supplier<Recheck>> checks) {
         TableName base = new TableName(table.database(), TableView.baseName(table.table()));
         if (!seen.containsKey(base)) {
             catalog.lastSeen(base).ifPresent(last -> {

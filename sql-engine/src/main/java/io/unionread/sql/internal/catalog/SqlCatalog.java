@@ -1,5 +1,6 @@
 package io.unionread.sql.internal.catalog;
 
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.UnionReadException;
@@ -8,8 +9,8 @@ import io.unionread.sql.internal.syntax.TableReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One catalog, for the length of one statement. Names may be given in any letter case, and unknown ones fail. */
 public interface SqlCatalog {
@@ -37,7 +38,7 @@ public interface SqlCatalog {
      *
      * @param checks is given a way to learn whether the table is still the same, which is then being asked
      */
-    default Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<BooleanSupplier> checks) {
+    default Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<Supplier<Recheck>> checks) {
         return read(name, reference);
     }
 

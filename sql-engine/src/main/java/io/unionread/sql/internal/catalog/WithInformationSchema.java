@@ -1,5 +1,6 @@
 package io.unionread.sql.internal.catalog;
 
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.catalog.spi.NameMatcher;
 import io.unionread.planner.TableName;
 import io.unionread.sql.internal.analysis.Resolution;
@@ -12,8 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A catalog with one more database, information_schema, which describes it. */
@@ -91,7 +92,7 @@ final class WithInformationSchema implements SqlCatalog {
     }
 
     @Override
-    public Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<BooleanSupplier> checks) {
+    public Resolution readAsLastSeen(TableName name, TableReference reference, Consumer<Supplier<Recheck>> checks) {
         return SchemaTable.isDatabase(name.database())
                 ? read(name, reference)
                 : catalog.readAsLastSeen(name, reference, checks);

@@ -12,6 +12,7 @@ import io.unionread.sql.internal.duckdb.QueryPrinter;
 import io.unionread.sql.internal.duckdb.SqlText;
 import io.unionread.sql.internal.duckdb.StepProfile;
 import io.unionread.sql.internal.execution.ShortCircuit.Selection;
+import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Scan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ public final class Execution implements AutoCloseable {
     private static final int RESULT_BATCH_ROWS = 2048;
 
     /** Handing a batch to DuckDB costs as much as aggregating thousands of its rows. */
-    private static final int SCAN_BATCH_ROWS = 32_768;
+    private static final int AGGREGATED_BATCH_ROWS = 32_768;
 
     private final PinnedQuery plan;
     private final DuckDb duckDb;
@@ -51,6 +52,7 @@ public final class Execution implements AutoCloseable {
     private final Progress progress = new Progress();
     private final Tasks tasks;
     private final Profile profile;
+    private final boolean aggregates;
     private final @Nullable ShortCircuit shortCircuit;
     private volatile @Nullable DuckDBConnection connection;
     private @Nullable Inputs inputs;
@@ -63,6 +65,7 @@ public final class Execution implements AutoCloseable {
         this.allocator = allocator;
         this.tasks = new Tasks(executor, progress);
         this.profile = new Profile(plan);
+        this.aggregates = plan.query().root().has(Relation.Aggregate.class);
         this.shortCircuit = shortCircuit();
     }
 
@@ -186,8 +189,7 @@ public final class Execution implements AutoCloseable {
     }
 
     private ScanOptions options() {
-        return ScanOptions.defaults()
-                .withBatchSize(SCAN_BATCH_ROWS)
+        return (aggregates ? ScanOptions.defaults().withBatchSize(AGGREGATED_BATCH_ROWS) : ScanOptions.defaults())
                 .withCaches(plan.settings().caches())
                 .withMetrics(profile.metrics());
     }

@@ -1,7 +1,6 @@
 package io.unionread.sql.internal.execution;
 
 import io.unionread.planner.Column;
-import io.unionread.planner.DataType;
 import io.unionread.planner.LakeFile;
 import io.unionread.scanner.spi.RowFold;
 import io.unionread.sql.internal.duckdb.DuckSql;
@@ -74,9 +73,13 @@ final class FoldedFiles {
         String value = switch (fold.rules().getOrDefault(column.name(), RowFold.Rule.FIRST_NOT_NULL)) {
             // Only the whole sum must fit its column.
             case SUM ->
-                column.type().kind() == DataType.Kind.DECIMAL
-                        ? "coalesce(o.%1$s + n.%1$s, o.%1$s, n.%1$s)"
-                        : "coalesce(CAST(o.%1$s AS BIGINT) + n.%1$s, o.%1$s, n.%1$s)";
+                "coalesce("
+                        + switch (column.type().kind()) {
+                            case DECIMAL -> "o.%1$s";
+                            case BIGINT -> "CAST(o.%1$s AS HUGEINT)";
+                            default -> "CAST(o.%1$s AS BIGINT)";
+                        }
+                        + " + n.%1$s, o.%1$s, n.%1$s)";
             case MIN -> "least(o.%1$s, n.%1$s)";
             case MAX -> "greatest(o.%1$s, n.%1$s)";
             case FIRST -> "CASE WHEN o.%2$s IS NULL THEN n.%1$s ELSE o.%1$s END";

@@ -7,6 +7,7 @@ import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableRef;
 import io.unionread.sql.internal.execution.ShortCircuit.Selection;
 import io.unionread.sql.internal.plan.Plan;
+import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.RelationText;
 import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.rewrite.Evaluator;
@@ -48,9 +49,10 @@ record PinnedQuery(
             }
         }
         Map<Integer, TableScan> pinned = new TreeMap<>();
+        boolean alone = scans.size() == 1 && !query.root().has(Relation.SetOperation.class);
         byCatalog.forEach((connector, requests) -> {
             if (settings.shortCircuits()) {
-                lookUp(connector, requests, settings, copies)
+                lookUp(connector, requests, alone, settings, copies)
                         .forEach(scan -> pinned.put(scan.node().id(), scan));
                 requests.keySet().removeIf(scan -> pinned.containsKey(scan.id()));
             }
@@ -66,9 +68,17 @@ record PinnedQuery(
         return new PinnedQuery(query, scans, settings, pinned, copies, Duration.ofNanos(System.nanoTime() - start));
     }
 
-    /** A look-up pins nothing, so it is only for a table that has one reference. */
+    /**
+     * A look-up pins nothing, so it is only for a table that has one reference.
+     *
+     * @param alone whether no row can leave before the look-up's. Only then can too few first rows earn a new plan.
+     */
     private static List<TableScan> lookUp(
-            Connector connector, Map<Scan, ScanRequest> requests, QuerySettings settings, LocalCopies copies) {
+            Connector connector,
+            Map<Scan, ScanRequest> requests,
+            boolean alone,
+            QuerySettings settings,
+            LocalCopies copies) {
         Multiset<TableRef> references = HashMultiset.create();
         requests.values().forEach(request -> references.add(request.table().ref()));
         List<TableScan> found = new ArrayList<>();
@@ -76,7 +86,7 @@ record PinnedQuery(
             if (references.count(request.table().ref()) == 1) {
                 connector
                         .catalog()
-                        .lookup(request, scan.limit())
+                        .lookup(request, alone ? scan.limit() : Scan.ALL_ROWS)
                         .ifPresent(lookup -> found.add(new TableScan(scan, lookup.plan(), lookup, settings, copies)));
             }
         });

@@ -233,9 +233,13 @@ final class TableRelation {
                 .map(i -> StoredValues.streamField(
                         "c" + i, ArrowTypes.field(scan.table().stored().get(i))))
                 .toList());
+        // A stream that starts early holds heap that another table might wait for.
+        Scan.Use use = joined && scan.node().use() == Scan.Use.AGGREGATED
+                ? Scan.Use.OTHER
+                : scan.node().use();
         String select =
                 "SELECT " + selectList(column -> "s.c" + scan.table().stored().indexOf(column)) + " FROM "
-                        + inputs.stream(schema, splits, scan.node().use()) + " s";
+                        + inputs.stream(schema, splits, use) + " s";
         long rows = streamedRows
                 + paths.scannerSplits().stream()
                         .mapToLong(ScanPlan::estimatedRows)

@@ -67,6 +67,11 @@ public sealed interface Relation
         children().forEach(child -> child.forEachNode(action));
     }
 
+    /** Whether this node or one below it is of a kind. */
+    default boolean has(Class<? extends Relation> kind) {
+        return kind.isInstance(this) || children().stream().anyMatch(child -> child.has(kind));
+    }
+
     /** The symbols that it reads from the queries around it. */
     default Set<Symbol> freeSymbols() {
         Set<Symbol> free = new HashSet<>();

@@ -1,5 +1,6 @@
 package io.unionread.sql.internal.query;
 
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sql.internal.analysis.Analyser;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Runs queries for statements, each one's in turn: analyses a query, waits for its turn, plans it and starts it. */
@@ -106,17 +108,25 @@ public final class Queries {
                         ? Analyser.analyse(query, environment)
                         : Analyser.analyse(query, environment, targets));
                 return start.apply(prepare(statement, plan, environment));
-            } catch (UnionReadException e) {
+            } catch (RuntimeException e) {
                 statement.closeExecution();
-                boolean stale = e.kind() == ErrorKind.STALE_PLAN
-                        || (e.kind() != ErrorKind.UNAVAILABLE
-                                && statement.cancellation() == null
-                                && statement.interruptibly(environment::hasChanged));
-                if (retried || !stale) {
+                if (retried || !earnsANewPlan(statement, environment, e)) {
                     throw e;
                 }
             }
         }
+    }
+
+    /** An outdated description can cause any failure. But a cluster that is down must not be waited for twice. */
+    private static boolean earnsANewPlan(
+            RunningStatement statement, QueryEnvironment environment, RuntimeException failure) {
+        ErrorKind kind = failure instanceof UnionReadException known ? known.kind() : ErrorKind.INTERNAL;
+        if (kind == ErrorKind.STALE_PLAN) {
+            return true;
+        }
+        Set<Recheck> tables = statement.interruptibly(environment::recheck);
+        return tables.contains(Recheck.CHANGED)
+                || (tables.contains(Recheck.UNANSWERED) && kind != ErrorKind.UNAVAILABLE);
     }
 
     private PreparedQuery prepare(RunningStatement statement, Plan plan, QueryEnvironment environment) {
@@ -138,6 +148,9 @@ public final class Queries {
     }
 
     private static QueryBatches start(RunningStatement statement, PreparedQuery query, long limit) {
+        if (query.execution().onlyLooksUp()) {
+            statement.giveUpTurn();
+        }
         takeTurn(statement, query);
         return new QueryBatches(statement, query.execution(), query.columns(), limit);
     }
@@ -149,8 +162,6 @@ public final class Queries {
         }
         if (query.execution().estimatedRows() > LONG_SCAN_ROWS) {
             statement.awaitTurnAsLongScan();
-        } else if (query.execution().onlyLooksUp()) {
-            statement.giveUpTurn();
         }
         statement.interruptibly(() -> {
             query.execution().fetchAhead();
@@ -160,7 +171,7 @@ public final class Queries {
     }
 
     private static void checkUnchanged(RunningStatement statement, PreparedQuery query) {
-        if (statement.interruptibly(query.environment()::hasChanged)) {
+        if (!Set.of(Recheck.SAME).containsAll(statement.interruptibly(query.environment()::recheck))) {
             throw new UnionReadException(ErrorKind.STALE_PLAN, "A table has changed. Run the query again.");
         }
     }

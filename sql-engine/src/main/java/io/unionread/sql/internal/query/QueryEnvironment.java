@@ -1,5 +1,6 @@
 package io.unionread.sql.internal.query;
 
+import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.sql.internal.analysis.Environment;
 import io.unionread.sql.internal.analysis.Resolution;
 import io.unionread.sql.internal.catalog.SqlCatalog;
@@ -14,8 +15,10 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the analyser's questions about one query. */
@@ -28,11 +31,11 @@ final class QueryEnvironment implements Environment {
     private final Map<String, SqlCatalog> catalogs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<QualifiedTable> names = new ArrayList<>();
     private final boolean asLastSeen;
-    private final List<BooleanSupplier> checks = new ArrayList<>();
+    private final List<Supplier<Recheck>> checks = new ArrayList<>();
 
     /**
      * @param given tables that are in no catalog, for queries that the engine writes itself
-     * @param asLastSeen whether to go on with what is known of a table while its cluster is asked; see {@link #hasChanged}
+     * @param asLastSeen whether to go on with what is known of a table while its cluster is asked; see {@link #recheck}
      */
     QueryEnvironment(
             RunningStatement statement, GlobalVariables globals, Map<String, Source> given, boolean asLastSeen) {
@@ -47,10 +50,9 @@ final class QueryEnvironment implements Environment {
         return names;
     }
 
-    /** Whether the query was given a table as it no longer is. It may wait for the cluster. */
-    boolean hasChanged() {
-        checks.removeIf(BooleanSupplier::getAsBoolean);
-        return !checks.isEmpty();
+    /** What became of the tables that the query was given as they were last seen. It may wait a moment. */
+    Set<Recheck> recheck() {
+        return checks.stream().map(Supplier::get).collect(Collectors.toSet());
     }
 
     @Override
