@@ -68,8 +68,8 @@ class MachineTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            size=8m        | SELECT count(*) FROM %s.orders | DuckDB
-            size=8m,noexec | SHOW TIERING STATUS FROM %s    | Zstandard
+            size=8m        | SELECT max(status) FROM %s.orders | DuckDB
+            size=8m,noexec | SHOW TIERING STATUS FROM %s       | Zstandard
             """)
     void inTheShellEachStatementThatNeedsALibraryNamesTheCause(String options, String sql, String library)
             throws Exception {
