@@ -3,6 +3,7 @@ package io.unionread.scanner;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.planner.Column;
+import io.unionread.planner.Filter;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
@@ -41,13 +42,18 @@ public final class SplitScanner {
      * @param columns columns of the split's table, in any order; none to only count rows
      */
     public Batches open(Split split, List<Column> columns, ScanOptions options) {
+        return open(split, columns, Filter.ALL, options);
+    }
+
+    /** The same, but it may leave out rows that fail the filter. A server that keeps statistics then sends less of a log. */
+    public Batches open(Split split, List<Column> columns, Filter filter, ScanOptions options) {
         ScanContext scan = options.context();
         List<Column> distinct = HeapRows.distinct(columns, List.of());
         return new SplitBatches(
                 split.table(),
                 SplitCounters.of(split),
                 ArrowTypes.schema(columns),
-                PullStream.lazy(() -> rows.read(split, distinct, scan)),
+                PullStream.lazy(() -> rows.read(split, distinct, filter, scan)),
                 options);
     }
 

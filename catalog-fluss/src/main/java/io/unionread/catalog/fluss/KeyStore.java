@@ -82,7 +82,8 @@ public final class KeyStore {
                 && buckets.stream().allMatch(bucket -> prefixes.areSmall(table.ref(), bucket, encoder));
     }
 
-    private boolean hasKnownLayout(TableRef table) {
+    /** Whether a server's answers hold values as they are described here: a schema id, and a row. */
+    public boolean hasKnownLayout(TableRef table) {
         TableConfig config = cluster.tableInfo(table).getTableConfig();
         int plain = KvValueLayout.PLAIN.version();
         return config.getKvFormatVersion().orElse(1) <= ConfigOptions.CURRENT_KV_FORMAT_VERSION
@@ -119,7 +120,7 @@ public final class KeyStore {
     }
 
     /** After a batch's header, each value follows its length. */
-    private static List<byte[]> split(byte[] batch) {
+    static List<byte[]> split(byte[] batch) {
         ByteBuffer in = ByteBuffer.wrap(batch)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .position(Math.min(batch.length, BATCH_HEADER_BYTES));
@@ -264,7 +265,7 @@ public final class KeyStore {
         });
     }
 
-    private static void check(ErrorMessage answer) {
+    static void check(ErrorMessage answer) {
         if (answer.hasErrorCode()) {
             throw ApiError.fromErrorMessage(answer).exception();
         }

@@ -17,6 +17,7 @@ import org.apache.fluss.rpc.messages.FetchLogResponse;
 import org.apache.fluss.rpc.messages.PbFetchLogReqForBucket;
 import org.apache.fluss.rpc.messages.PbFetchLogReqForTable;
 import org.apache.fluss.rpc.messages.PbFetchLogRespForBucket;
+import org.apache.fluss.rpc.messages.PbPredicate;
 import org.apache.fluss.rpc.messages.PbRemoteLogFetchInfo;
 import org.apache.fluss.rpc.messages.PbRemoteLogSegment;
 import org.apache.fluss.rpc.protocol.ApiError;
@@ -30,6 +31,17 @@ import org.jspecify.annotations.Nullable;
 public final class LogFetch {
     /** What to ask of one bucket. */
     public record Part(Leader leader, long offset, int maxBytes) {}
+
+    /**
+     * What a server may leave out.
+     *
+     * @param projection the fields to send, sorted and not empty; null for all
+     * @param filter a {@link LogFilter}; null for all batches
+     */
+    public record Narrowing(
+            int @Nullable [] projection, @Nullable PbPredicate filter) {
+        public static final Narrowing NONE = new Narrowing(null, null);
+    }
 
     /** What a server has at an offset. */
     public sealed interface Reply {}
@@ -47,15 +59,17 @@ public final class LogFetch {
      */
     public record Nothing(boolean early) implements Reply {}
 
+    /** No batch before this offset passes the filter. */
+    public record Skipped(long until) implements Reply {}
+
     /** A batch lacks one of the projected fields. */
     public record CannotProject() implements Reply {}
 
     private LogFetch() {}
 
-    /** Fetches from one bucket. A projection is sorted and not empty. */
     public static Future<Reply> one(
-            FlussCluster cluster, TableRef table, BucketId bucket, Part part, int @Nullable [] projection) {
-        return send(cluster, table, Map.of(bucket, part), projection, replies -> reply(replies.get(0), part.offset()));
+            FlussCluster cluster, TableRef table, BucketId bucket, Part part, Narrowing narrowing) {
+        return send(cluster, table, Map.of(bucket, part), narrowing, replies -> reply(replies.get(0), part.offset()));
     }
 
     /** Fetches from buckets that have the same leader. The replies are valid only while they are being read. */
@@ -63,8 +77,9 @@ public final class LogFetch {
             FlussCluster cluster,
             TableRef table,
             Map<BucketId, Part> parts,
-            int @Nullable [] projection,
+            Narrowing narrowing,
             Function<List<PbFetchLogRespForBucket>, T> read) {
+        int[] projection = narrowing.projection();
         FetchLogRequest request = new FetchLogRequest()
                 .setFollowerServerId(-1)
                 .setMaxBytes(Integer.MAX_VALUE)
@@ -74,6 +89,9 @@ public final class LogFetch {
                 request.addTablesReq().setTableId(table.id()).setProjectionPushdownEnabled(projection != null);
         if (projection != null) {
             ofTable.setProjectedFields(projection);
+        }
+        if (narrowing.filter() != null) {
+            ofTable.setFilterSchemaId(table.schemaId()).setFilterPredicate().copyFrom(narrowing.filter());
         }
         parts.forEach((bucket, part) -> {
             PbFetchLogReqForBucket ofBucket = ofTable.addBucketsReq()
@@ -133,7 +151,9 @@ public final class LogFetch {
                     remote.getFirstStartPos());
         }
         if (!bucket.hasRecords() || bucket.getRecordsSize() == 0) {
-            return new Nothing(bucket.hasHighWatermark() && bucket.getHighWatermark() <= offset);
+            return bucket.hasFilteredEndOffset() && bucket.getFilteredEndOffset() > offset
+                    ? new Skipped(bucket.getFilteredEndOffset())
+                    : new Nothing(bucket.hasHighWatermark() && bucket.getHighWatermark() <= offset);
         }
         return new Records(bucket.getRecords());
     }

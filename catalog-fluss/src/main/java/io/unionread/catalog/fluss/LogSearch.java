@@ -195,8 +195,8 @@ public final class LogSearch {
     private <T> T fetch(BucketId bucket, long offset, int bytes, ReplyReader<T> reader) {
         return cluster.leaders().call("search the log of " + table.name(), table, List.of(bucket), (leaders, fresh) -> {
             LogFetch.Part part = new LogFetch.Part(requireNonNull(leaders.get(bucket)), offset, bytes);
-            LogFetch.Reply reply =
-                    LogFetch.one(cluster, table, bucket, part, null).get();
+            LogFetch.Reply reply = LogFetch.one(cluster, table, bucket, part, LogFetch.Narrowing.NONE)
+                    .get();
             if (reply instanceof LogFetch.Nothing nothing && nothing.early()) {
                 throw new LeaderNotAvailableException("bucket " + bucket.bucket() + " has a new leader");
             }

@@ -74,7 +74,7 @@ final class OffsetRequest {
                     cluster,
                     table,
                     ofServer,
-                    null,
+                    LogFetch.Narrowing.NONE,
                     replies -> replies.stream()
                             .map(reply -> LogFetch.reply(reply, Long.MAX_VALUE))
                             .toList()));

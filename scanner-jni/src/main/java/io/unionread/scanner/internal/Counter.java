@@ -40,10 +40,12 @@ public enum Counter {
 
     LAKE_MERGE_TIME("FlussLakeMergeTime"),
     LOG_BYTES("FlussLogFetchedBytes"),
+    LOG_SKIPPED("FlussLogSkippedRecords"),
     REMOTE_SEGMENTS("FlussLogRemoteSegmentNum"),
     FETCHES("FlussLogFetchCount"),
     FETCH_RETRIES("FlussLogFetchRetryCount"),
     KV_SNAPSHOT_BYTES("FlussKvSnapshotBytes"),
+    KV_SCANS("FlussKvLiveScanNum"),
     LOOKUPS("FlussLookupNum"),
     LOOKUP_TIME("FlussLookupTime"),
     REMOTE_REQUESTS("RemoteRequestNum"),

@@ -83,7 +83,12 @@ final class FlussScans {
                     .map(column -> ((FlussColumnHandle) column).type())
                     .toList();
             return new FlussPageSource(
-                    scanner.open(split, columns, ScanOptions.defaults().withTailColumns(columns)), trinoTypes);
+                    scanner.open(
+                            split,
+                            columns,
+                            TrinoFilters.toFilter(table.filter()),
+                            ScanOptions.defaults().withTailColumns(columns)),
+                    trinoTypes);
         });
     }
 

@@ -5,10 +5,12 @@ import io.unionread.catalog.fluss.FlussLog;
 import io.unionread.catalog.fluss.FlussTypes;
 import io.unionread.catalog.fluss.LogBatch;
 import io.unionread.catalog.fluss.LogFetch;
+import io.unionread.catalog.fluss.LogFilter;
 import io.unionread.catalog.fluss.LogSearch;
 import io.unionread.catalog.fluss.RemoteSegment;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
+import io.unionread.planner.Filter;
 import io.unionread.planner.LogRange;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
@@ -22,9 +24,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.fluss.rpc.messages.PbPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The batches of a range of one bucket's log, in order and without a gap, from the server or from remote storage. */
+/** The batches of a range of one bucket's log, in order, from the server or from remote storage. Only a filter leaves gaps. */
 final class LogCursor implements AutoCloseable {
     private static final int FETCH_BYTES = 4 << 20;
     /** A new leader may need a moment before it shows records that were already committed. */
@@ -34,6 +37,7 @@ final class LogCursor implements AutoCloseable {
     private final BucketId bucket;
     private final long end;
     private final FetchProjection projection;
+    private final @Nullable PbPredicate filter;
     private final LogRpc rpc;
     private final ScanContext scan;
 
@@ -50,7 +54,15 @@ final class LogCursor implements AutoCloseable {
     /** Whether the log was known to reach the range's end before the last fetch was sent. */
     private boolean endSeen;
 
-    LogCursor(ScannedTable table, BucketId bucket, long start, long end, FetchProjection projection, ScanContext scan) {
+    LogCursor(
+            ScannedTable table,
+            BucketId bucket,
+            long start,
+            long end,
+            FetchProjection projection,
+            Filter filter,
+            ScanContext scan) {
+        this.filter = LogFilter.of(table.ref(), table.info(), filter);
         this.table = table;
         this.bucket = bucket;
         this.end = end;
@@ -82,16 +94,27 @@ final class LogCursor implements AutoCloseable {
             if (!batch.intact() || batch.nextOffset() <= position) {
                 throw damaged("a batch fails its checksum");
             }
-            if (batch.baseOffset() > position && !floating) {
+            if (batch.baseOffset() > position && filter != null && segment == null) {
+                skipTo(batch.baseOffset());
+            } else if (batch.baseOffset() > position && !floating) {
                 throw damaged("the records up to offset " + batch.baseOffset() + " are missing");
             }
-            floating = false;
-            retry = new Retry();
-            endSeen = false;
-            position = batch.nextOffset();
+            advanceTo(batch.nextOffset());
             return batch.baseOffset() < end ? batch : null;
         }
         return null;
+    }
+
+    private void skipTo(long offset) {
+        scan.count(Counter.LOG_SKIPPED, Math.min(offset, end) - Math.max(0, position));
+        advanceTo(offset);
+    }
+
+    private void advanceTo(long offset) {
+        floating = false;
+        retry = new Retry();
+        endSeen = false;
+        position = offset;
     }
 
     /** The first batch of the next reply; null if there was none, and the caller must ask again. */
@@ -100,7 +123,8 @@ final class LogCursor implements AutoCloseable {
         inFlight = null;
         LogFetch.Reply reply = rpc.await(fetch);
         if (reply instanceof LogFetch.Records records) {
-            List<LogBatch> batches = LogBatch.split(records.bytes(), fetch.projection());
+            List<LogBatch> batches =
+                    LogBatch.split(records.bytes(), fetch.narrowing().projection());
             if (batches.isEmpty()) {
                 throw damaged("a batch is cut short");
             }
@@ -114,6 +138,8 @@ final class LogCursor implements AutoCloseable {
         if (reply instanceof LogFetch.Remote remote) {
             scan.count(Counter.REMOTE_SEGMENTS, 1);
             segment = new RemoteSegment(table.cluster(), remote, position, scan::countRemote);
+        } else if (reply instanceof LogFetch.Skipped skipped) {
+            skipTo(skipped.until());
         } else if (reply instanceof LogFetch.CannotProject) {
             projection.giveUp();
         } else {
@@ -124,7 +150,11 @@ final class LogCursor implements AutoCloseable {
 
     private LogRpc.Fetch start(long offset) {
         // One offset is one batch, which the server sends whatever the limit.
-        return rpc.start(bucket, offset, projection.next(), offset == end - 1 ? LogHead.HEADER_BYTES : FETCH_BYTES);
+        return rpc.start(
+                bucket,
+                offset,
+                new LogFetch.Narrowing(projection.next(), filter),
+                offset == end - 1 ? LogHead.HEADER_BYTES : FETCH_BYTES);
     }
 
     private @Nullable LogBatch readRemote(RemoteSegment open) {

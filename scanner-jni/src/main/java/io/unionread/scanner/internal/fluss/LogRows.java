@@ -2,6 +2,7 @@ package io.unionread.scanner.internal.fluss;
 
 import io.unionread.catalog.fluss.LogBatch;
 import io.unionread.planner.Column;
+import io.unionread.planner.Filter;
 import io.unionread.planner.LogRange;
 import io.unionread.planner.TableView;
 import io.unionread.planner.UnionReadException;
@@ -44,10 +45,16 @@ public final class LogRows implements PullStream<HeapRows> {
     private @Nullable LogBatchIdentity last;
 
     public LogRows(ScannedTable table, LogRange range, List<Column> columns, ScanContext scan) {
-        this(table, range, range.start(), columns, scan);
+        this(table, range, columns, Filter.ALL, scan);
     }
 
-    private LogRows(ScannedTable table, LogRange range, long fetchFrom, List<Column> columns, ScanContext scan) {
+    /** It may leave out records that fail the filter, so it must not be used to merge by key. */
+    public LogRows(ScannedTable table, LogRange range, List<Column> columns, Filter filter, ScanContext scan) {
+        this(table, range, range.start(), columns, filter, scan);
+    }
+
+    private LogRows(
+            ScannedTable table, LogRange range, long fetchFrom, List<Column> columns, Filter filter, ScanContext scan) {
         this.table = table;
         this.range = range;
         this.rows = new HeapRows(columns);
@@ -56,7 +63,7 @@ public final class LogRows implements PullStream<HeapRows> {
                 .map(column -> rows.cells(columns.indexOf(column)))
                 .toArray(Cells[]::new);
         this.projection = new FetchProjection(table, stored);
-        this.cursor = new LogCursor(table, range.bucket(), fetchFrom, range.end(), projection, scan);
+        this.cursor = new LogCursor(table, range.bucket(), fetchFrom, range.end(), projection, filter, scan);
         this.arrow = new ArrowBatchDecoder(table, stored, projection);
     }
 
@@ -73,7 +80,7 @@ public final class LogRows implements PullStream<HeapRows> {
             LogRange range,
             List<Column> columns,
             ScanContext scan) {
-        LogRows log = new LogRows(table, range, anchor.baseOffset(), columns, scan);
+        LogRows log = new LogRows(table, range, anchor.baseOffset(), columns, Filter.ALL, scan);
         boolean same = false;
         try {
             if (head != null && head.stamp().equals(anchor)) {

@@ -8,6 +8,7 @@ import io.unionread.catalog.fluss.BucketLeaders.Leader;
 import io.unionread.catalog.fluss.FlussCluster;
 import io.unionread.catalog.fluss.FlussErrors;
 import io.unionread.catalog.fluss.LogFetch;
+import io.unionread.catalog.fluss.LogFetch.Narrowing;
 import io.unionread.catalog.fluss.LogFetch.Part;
 import io.unionread.catalog.fluss.LogFetch.Reply;
 import io.unionread.planner.BucketId;
@@ -24,7 +25,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.apache.fluss.rpc.messages.PbFetchLogRespForBucket;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +34,7 @@ public final class LogRpc {
     private static final Duration HEAD_PATIENCE = Duration.ofSeconds(1);
 
     /** A request that is under way. */
-    record Fetch(BucketId bucket, long offset, int @Nullable [] projection, int maxBytes, Future<Reply> reply) {}
+    record Fetch(BucketId bucket, long offset, Narrowing narrowing, int maxBytes, Future<Reply> reply) {}
 
     private final ScannedTable table;
     private final FlussCluster cluster;
@@ -46,13 +46,12 @@ public final class LogRpc {
         this.scan = scan;
     }
 
-    /** Starts a fetch. A projection is sorted and not empty. */
-    Fetch start(BucketId bucket, long offset, int @Nullable [] projection, int maxBytes) {
+    Fetch start(BucketId bucket, long offset, Narrowing narrowing, int maxBytes) {
         Leader leader = cluster.leaders().known(table.ref(), bucket);
         Future<Reply> reply = leader == null
-                ? sendToNewLeader(bucket, offset, projection, maxBytes, false)
-                : send(bucket, new Part(leader, offset, maxBytes), projection);
-        return new Fetch(bucket, offset, projection, maxBytes, reply);
+                ? sendToNewLeader(bucket, offset, narrowing, maxBytes, false)
+                : send(bucket, new Part(leader, offset, maxBytes), narrowing);
+        return new Fetch(bucket, offset, narrowing, maxBytes, reply);
     }
 
     /** The reply, asked for again through changes of leader and restarts until the catalog's timeout. */
@@ -68,7 +67,7 @@ public final class LogRpc {
         Future<Reply> reply = fetch.reply();
         if (retry.isRepeated()) {
             scan.count(Counter.FETCH_RETRIES, 1);
-            reply = sendToNewLeader(fetch.bucket(), fetch.offset(), fetch.projection(), fetch.maxBytes(), true);
+            reply = sendToNewLeader(fetch.bucket(), fetch.offset(), fetch.narrowing(), fetch.maxBytes(), true);
         }
         // A server that hangs must leave time to ask its successor.
         Duration patience = Comparators.min(
@@ -104,7 +103,8 @@ public final class LogRpc {
         List<Future<Map<BucketId, LogHead>>> replies = new ArrayList<>();
         for (Map<BucketId, Part> ofServer : LogFetch.byServer(parts)) {
             scan.count(Counter.FETCHES, 1);
-            replies.add(LogFetch.send(cluster, table.ref(), ofServer, null, buckets -> headsOf(buckets, requests)));
+            replies.add(LogFetch.send(
+                    cluster, table.ref(), ofServer, Narrowing.NONE, buckets -> headsOf(buckets, requests)));
         }
         Map<BucketId, LogHead> heads = new HashMap<>();
         for (Future<Map<BucketId, LogHead>> reply : replies) {
@@ -118,7 +118,7 @@ public final class LogRpc {
     }
 
     private Future<Reply> sendToNewLeader(
-            BucketId bucket, long offset, int @Nullable [] projection, int maxBytes, boolean failedBefore) {
+            BucketId bucket, long offset, Narrowing narrowing, int maxBytes, boolean failedBefore) {
         return Background.start(() -> {
             if (failedBefore) {
                 // A server says the same of a dropped table as of a bucket that has moved.
@@ -126,14 +126,14 @@ public final class LogRpc {
             }
             Leader leader =
                     cluster.leaders().lookUp(table.ref(), List.of(bucket)).get(bucket);
-            return send(bucket, new Part(requireNonNull(leader), offset, maxBytes), projection)
+            return send(bucket, new Part(requireNonNull(leader), offset, maxBytes), narrowing)
                     .get();
         });
     }
 
-    private Future<Reply> send(BucketId bucket, Part part, int @Nullable [] projection) {
+    private Future<Reply> send(BucketId bucket, Part part, Narrowing narrowing) {
         scan.count(Counter.FETCHES, 1);
-        return LogFetch.one(cluster, table.ref(), bucket, part, projection);
+        return LogFetch.one(cluster, table.ref(), bucket, part, narrowing);
     }
 
     /** The server sends the first batch of a reply whole, whatever the limit. */

@@ -12,6 +12,7 @@ import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeTable;
 import io.unionread.planner.Column;
 import io.unionread.planner.ErrorKind;
+import io.unionread.planner.Filter;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
@@ -62,6 +63,7 @@ public final class SplitRows {
     private final Connections connections;
     private final MemoryBudget budget;
     private final Tails tails;
+    private final LiveScans liveScans;
     private final Map<String, LakeReader> readers;
     private final LocalParquet parquet = new LocalParquet();
     private final Cache<TableRef, ScannedTable> tables = CacheBuilder.newBuilder()
@@ -73,6 +75,7 @@ public final class SplitRows {
         this.connections = connections;
         this.budget = budget;
         this.tails = new Tails(budget);
+        this.liveScans = new LiveScans(budget);
         this.readers = Maps.uniqueIndex(
                 Iterables.concat(
                         ServiceLoader.load(LakeReader.class, LakeReader.class.getClassLoader()),
@@ -81,19 +84,20 @@ public final class SplitRows {
     }
 
     /** A split's rows, in batches that have at least the given columns, which are distinct. */
-    public PullStream<FrozenRows> read(Split split, List<Column> columns, ScanContext scan) {
+    public PullStream<FrozenRows> read(Split split, List<Column> columns, Filter filter, ScanContext scan) {
         if (split instanceof Unexpired kept) {
             RowExpiry expiry = new RowExpiry(kept, table(split).column(kept.column()));
-            return pack(expiry.apply(needed -> read(kept.split(), needed, scan), columns), columns, scan);
+            return pack(expiry.apply(needed -> read(kept.split(), needed, filter, scan), columns), columns, scan);
         }
         if (split instanceof LogRange range) {
-            return pack(new LogRows(table(split), range, columns, scan), columns, scan);
+            return pack(new LogRows(table(split), range, columns, filter, scan), columns, scan);
         }
         if (split instanceof PkTail tail) {
             return readChanges(split, Tails.range(tail), columns, scan);
         }
         if (split instanceof PkFull full) {
-            return readFull(full, columns, scan);
+            PullStream<FrozenRows> live = liveScans.read(table(split), full, columns, scan);
+            return live == null ? readFull(full, columns, scan) : live;
         }
         LakeSplit lake = (LakeSplit) split;
         LakeFiles files = files(lake, scan);

@@ -107,7 +107,7 @@ final class TableScan {
         if (!columns.isEmpty()) {
             copies.noteRead(table.connector().catalog(), split);
         }
-        return table.connector().scanner().open(split, columns, options);
+        return table.connector().scanner().open(split, columns, plan.request().filter(), options);
     }
 
     List<String> explain(boolean verbose, long foldBytes) {
