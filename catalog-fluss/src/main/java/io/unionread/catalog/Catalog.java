@@ -10,6 +10,7 @@ import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TieringStatus;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.spi.TablePin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,6 +79,11 @@ public interface Catalog extends AutoCloseable {
      * @param limit how many rows will do, or {@link Long#MAX_VALUE}
      */
     default Optional<KeyLookup> lookup(ScanRequest request, long limit) {
+        return Optional.empty();
+    }
+
+    /** Pins a table for plans that are made later. Empty in a lake catalog, where a snapshot's number does that. */
+    default Optional<TablePin> pin(TableDef table) {
         return Optional.empty();
     }
 

@@ -117,6 +117,7 @@ final class ServeCommand implements Callable<Integer> {
                 if (generated != null) {
                     explainLogin(generated, server);
                 }
+                engine.runSchedules();
                 announceAndAwaitSignal(server, endpoint);
             } finally {
                 server.drain(patience);

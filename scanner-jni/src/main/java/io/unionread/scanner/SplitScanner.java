@@ -57,6 +57,23 @@ public final class SplitScanner {
                 options);
     }
 
+    /**
+     * The rows of a split that were not there in another snapshot of its table. Rows are told apart by their file and their
+     * position in it, so one that a compaction has moved counts as new.
+     *
+     * @param others the splits of that snapshot that have one of its files. All merge {@linkplain
+     *     LakeSplit.Merge#isByPosition by position}.
+     */
+    public Batches openWithout(LakeSplit split, List<LakeSplit> others, List<Column> columns, ScanOptions options) {
+        List<Column> distinct = HeapRows.distinct(columns, List.of());
+        return new SplitBatches(
+                split.table(),
+                SplitCounters.of(split),
+                ArrowTypes.schema(columns),
+                PullStream.lazy(() -> rows.readWithout(split, others, distinct, options.context())),
+                options);
+    }
+
     /** The rows that Fluss has for some keys when the first batch is asked for. */
     public Batches lookUp(KeyLookup lookup, List<Column> columns, ScanOptions options) {
         List<Column> distinct = HeapRows.distinct(columns, List.of());

@@ -9,8 +9,12 @@ import io.unionread.sql.internal.command.Secrets;
 import io.unionread.sql.internal.duckdb.DuckDb;
 import io.unionread.sql.internal.execution.QueryRunner;
 import io.unionread.sql.internal.query.Queries;
+import io.unionread.sql.internal.refresh.Refresher;
+import io.unionread.sql.internal.refresh.Schedules;
 import io.unionread.sql.internal.session.CompletionNames;
 import io.unionread.sql.internal.session.OpenSessions;
+import io.unionread.sql.internal.session.RunningStatement;
+import io.unionread.sql.internal.session.SessionState;
 import io.unionread.sql.internal.session.StatementStarter;
 import io.unionread.sql.internal.statement.CatalogHandler;
 import io.unionread.sql.internal.statement.CatalogListings;
@@ -23,11 +27,13 @@ import io.unionread.sql.internal.statement.ShowHandler;
 import io.unionread.sql.internal.statement.StatementDispatcher;
 import io.unionread.sql.internal.statement.TableHandler;
 import io.unionread.sql.internal.statement.UserHandler;
+import io.unionread.sql.internal.statement.ViewHandler;
 import io.unionread.sql.internal.tables.TableStore;
 import io.unionread.sql.internal.variables.GlobalVariables;
 import io.unionread.sql.internal.variables.Variables;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -61,6 +67,7 @@ public final class Engine implements AutoCloseable {
     private final OpenSessions sessions;
     private final StatementStarter starter;
     private final StatementDispatcher dispatcher;
+    private final Schedules schedules;
     private final Consumer<StatementRecord> listener;
 
     private Engine(EngineConfig config) {
@@ -78,7 +85,9 @@ public final class Engine implements AutoCloseable {
         starter = new StatementStarter(catalogs, admission, config.clock());
         listener = config.listener();
 
-        Queries queries = new Queries(runner, globals);
+        Queries queries = new Queries(runner, globals, store);
+        Refresher refresher = new Refresher(store, queries, config.clock());
+        schedules = new Schedules(store, refresher, config.clock(), this::runUnattended);
         dispatcher = new StatementDispatcher(
                 new SelectHandler(queries),
                 new ExplainHandler(queries),
@@ -86,7 +95,7 @@ public final class Engine implements AutoCloseable {
                         new CatalogListings(registry),
                         new ServerListings(sessions, admission, users, globals),
                         queries),
-                new TableHandler(registry, store, queries),
+                new TableHandler(registry, store, queries, new ViewHandler(store, refresher)),
                 new SetHandler(globals, queries),
                 new SessionHandler(registry, sessions),
                 new CatalogHandler(registry, catalogs),
@@ -146,6 +155,25 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** From now on, refreshes the materialised views that have a schedule or follow commits. Call it once. */
+    public void runSchedules() {
+        schedules.start();
+    }
+
+    private void runUnattended(String sql, Consumer<RunningStatement> work) {
+        SessionState session = sessions.open(nextSessionId(), Users.ROOT, "localhost", () -> {});
+        RunningStatement statement = starter.start(session, sql, List.of());
+        try {
+            work.accept(statement);
+        } finally {
+            try {
+                statement.finish(null);
+            } finally {
+                sessions.close(session);
+            }
+        }
+    }
+
     private Session newSession(long id, String user, String host, Runnable onKill, Consumer<StatementRecord> told) {
         return new Session(
                 sessions.open(id, user, host, onKill),
@@ -186,6 +214,7 @@ public final class Engine implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
+        schedules.close();
         boolean allEnded = sessions.shutDown(CLOSE_PATIENCE);
         try {
             starter.close();

@@ -42,7 +42,7 @@ public record ScanRequest(
 
     /** Reads only these columns, in this order. */
     public ScanRequest select(List<String> names) {
-        List<Column> offered = view.columns(table);
+        List<Column> offered = view.allColumns(table);
         List<Column> selected = names.stream()
                 .map(name -> offered.stream()
                         .filter(c -> c.name().equals(name))

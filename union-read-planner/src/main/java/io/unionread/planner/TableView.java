@@ -24,6 +24,9 @@ public enum TableView {
     public static final Column COMMIT_TIMESTAMP = Column.of("_commit_timestamp", DataType.of(TIMESTAMP_LTZ, 3));
     public static final List<Column> CHANGE_COLUMNS = List.of(CHANGE_TYPE, LOG_OFFSET, COMMIT_TIMESTAMP);
 
+    /** Offsets repeat across buckets, and this tells them apart. */
+    public static final Column BUCKET = Column.of("_bucket", DataType.of(DataType.Kind.INT));
+
     private final String suffix;
 
     TableView(String suffix) {
@@ -75,5 +78,19 @@ public enum TableView {
                 ? Stream.concat(CHANGE_COLUMNS.stream(), table.columns().stream())
                         .toList()
                 : table.columns();
+    }
+
+    /** The columns that come only when they are named. A table's own column of such a name has precedence. */
+    public List<Column> hiddenColumns(List<Column> ofTable) {
+        return this == CHANGELOG
+                        && ofTable.stream().noneMatch(column -> column.name().equalsIgnoreCase(BUCKET.name()))
+                ? List.of(BUCKET)
+                : List.of();
+    }
+
+    /** Its {@link #columns}, and then its {@link #hiddenColumns}. */
+    public List<Column> allColumns(TableDef table) {
+        return Stream.concat(columns(table).stream(), hiddenColumns(table.columns()).stream())
+                .toList();
     }
 }

@@ -29,6 +29,7 @@ import org.apache.fluss.client.metadata.LakeSnapshot;
 import org.apache.fluss.config.TableConfig;
 import org.apache.fluss.exception.LakeTableSnapshotNotExistException;
 import org.apache.fluss.exception.PartitionNotExistException;
+import org.apache.fluss.metadata.ChangelogImage;
 import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.PartitionInfo;
 import org.apache.fluss.metadata.ResolvedPartitionSpec;
@@ -81,6 +82,16 @@ public final class FlussLog implements LogSource {
         TableConfig config = cluster.tableInfo(table.ref()).getTableConfig();
         return config.getKvTTL()
                 .map(ttl -> new RowTtl(ttl, config.getKvTTLTimeColumn().orElse(null), cluster.serverZone()));
+    }
+
+    @Override
+    public long createdMillis(TableDef table) {
+        return cluster.tableInfo(table.ref()).getCreatedTime();
+    }
+
+    @Override
+    public boolean logsBeforeImages(TableDef table) {
+        return cluster.tableInfo(table.ref()).getTableConfig().getChangelogImage() == ChangelogImage.FULL;
     }
 
     @Override

@@ -40,7 +40,9 @@ import io.unionread.planner.planning.Planner;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource;
 import io.unionread.planner.spi.LakeSource.Listing;
+import io.unionread.planner.spi.LakeSource.Writers;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
+import io.unionread.planner.spi.TablePin;
 import io.unionread.planner.spi.TailLimits;
 import java.time.Duration;
 import java.util.HashMap;
@@ -59,6 +61,7 @@ import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
 import org.apache.fluss.utils.PropertiesUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A Fluss cluster and the lake that it tiers to. */
 public final class FlussCatalog implements Catalog, Connections, LakeSource {
@@ -168,26 +171,35 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
         Map<TableRef, Iterator<ScanPlan>> plans = new HashMap<>();
         Multimaps.index(requests, request -> request.table().ref())
                 .asMap()
-                .forEach((table, ofTable) ->
-                        plans.put(table, planTable(List.copyOf(ofTable)).iterator()));
+                .forEach((table, ofTable) -> plans.put(
+                        table,
+                        planning(
+                                        table,
+                                        () -> Listings.checkConsistent(planner.plan(
+                                                ofTable.iterator().next().table(), List.copyOf(ofTable))))
+                                .iterator()));
         return requests.stream()
                 .map(r -> requireNonNull(plans.get(r.table().ref())).next())
                 .toList();
+    }
+
+    @Override
+    public Optional<TablePin> pin(TableDef table) {
+        return Optional.of(planning(table.ref(), () -> planner.pin(table)));
     }
 
     /**
      * Planning can race with a leader change or an expiring snapshot, so it tries again briefly. A dropped partition is
      * sure to be missing from the next attempt, so it does not use one up.
      */
-    private List<ScanPlan> planTable(List<ScanRequest> requests) {
+    private <T> T planning(TableRef table, Supplier<T> attempt) {
         return Retry.untilDone(retry -> {
             try {
-                return Optional.of(
-                        Listings.checkConsistent(planner.plan(requests.get(0).table(), requests)));
+                return Optional.of(attempt.get());
             } catch (UnionReadException e) {
                 if (e.kind() == ErrorKind.STALE_PLAN) {
                     // No further attempt will bring back a table that is gone.
-                    cluster.checkExists(requests.get(0).table().ref());
+                    cluster.checkExists(table);
                 }
                 if (!FlussErrors.isDroppedPartition(e) || retry.elapsed().compareTo(cluster.timeout()) >= 0) {
                     if (e.kind() != ErrorKind.STALE_PLAN || retry.failures() + 1 == PLAN_ATTEMPTS) {
@@ -217,6 +229,11 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     @Override
     public Optional<String> divergingOption(TableDef table) {
         return lake(table.ref()).divergingOption(table);
+    }
+
+    @Override
+    public Writers writers(TableDef table, @Nullable Long after, long upTo) {
+        return lake(table.ref()).writers(after, upTo);
     }
 
     @Override

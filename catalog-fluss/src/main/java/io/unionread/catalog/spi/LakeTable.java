@@ -11,6 +11,7 @@ import io.unionread.planner.UnionReadException;
 import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource.Listing;
+import io.unionread.planner.spi.LakeSource.Writers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table of a lake: immutable files, listed by snapshot. Which of their rows are dead is for the scanner's half of
@@ -59,6 +61,11 @@ public interface LakeTable {
 
     /** See {@link io.unionread.planner.spi.LakeSource#commits}. */
     Iterator<LakeCommit> commits(long snapshotId);
+
+    /** See {@link io.unionread.planner.spi.LakeSource#writers}. */
+    default Writers writers(@Nullable Long after, long upTo) {
+        return Writers.UNKNOWN;
+    }
 
     /** Fails if its {@link #commits} cannot tell enough to read this table as it was at a past time. */
     default void checkHistory(TableDef table) {}

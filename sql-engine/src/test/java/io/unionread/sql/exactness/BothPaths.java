@@ -29,6 +29,11 @@ final class BothPaths implements AfterEachCallback {
         return sql;
     }
 
+    /** One more, on the native path. */
+    TestSession newSession() {
+        return sql.newSession().run("SET time_zone = 'UTC'");
+    }
+
     /** Starts new sessions in a catalog that has these properties too. */
     BothPaths catalog(Map<String, String> properties) {
         sql.withCatalog(properties);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sandbox.fixture.TestDatabase;
+import io.unionread.sql.TestSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ class RandomHistoryTest {
 
     @RegisterExtension
     final AfterEachCallback cleanUp = context -> {
+        sql.newSession().run("DROP DATABASE IF EXISTS internal." + db.name());
         sql.afterEach(context);
         db.afterEach(context);
     };
@@ -61,7 +63,7 @@ class RandomHistoryTest {
     @MethodSource("seeds")
     void queriesBetweenWritesAgreeWithAPlainMap(long seed) {
         try {
-            play(new Dice(seed));
+            play(seed);
         } catch (AssertionError | RuntimeException e) {
             if (flussLostARecord(e)) {
                 return;
@@ -83,7 +85,8 @@ class RandomHistoryTest {
                 && Long.parseLong(gap.group(1)) + 1 == Long.parseLong(gap.group(2));
     }
 
-    private void play(Dice dice) {
+    private void play(long seed) {
+        Dice dice = new Dice(seed);
         TableShape shape = TableShape.draw(dice, System.getProperty("unionread.lake", dice.pick("paimon", "iceberg")));
         db = database(shape.lake());
         sql = new BothPaths(db);
@@ -92,6 +95,10 @@ class RandomHistoryTest {
         Supplier<RandomQuery> fresh = () -> RandomQuery.draw(dice, shape, table.types(), table.inUnion());
         List<RandomQuery> recurring = List.of(fresh.get(), fresh.get());
 
+        Dice forViews = new Dice(-seed);
+        TestSession viewer = sql.newSession().run("CREATE DATABASE internal." + db.name());
+        List<ViewCheck> views =
+                createViews(viewer, table, RandomQuery.draw(forViews, shape, table.types(), table.inUnion()), forViews);
         for (int step = 0; step < STEPS; step++) {
             // These include the keys that the step deletes.
             List<List<Sample>> before = table.inUnion();
@@ -106,6 +113,7 @@ class RandomHistoryTest {
                 check(unionMode, query, "t", table.inUnion());
             }
             checkGroups(table);
+            checkViews(viewer, views, forViews, table);
             if (shape.keyed() && !before.isEmpty()) {
                 check("auto", RandomQuery.byKey(dice, shape, before), "t", table.inUnion());
             }
@@ -115,6 +123,41 @@ class RandomHistoryTest {
                     dice.pick(table.instants()),
                     dice.percent(50) ? RandomQuery.everything(table.types().size()) : fresh.get());
         }
+    }
+
+    /** A copy, a part of the rows without their key, and groups with their extremes.  */
+    private List<ViewCheck> createViews(TestSession session, ModelledTable table, RandomQuery some, Dice dice) {
+        List<String> scalars = List.of(TableShape.names(scalars(table)));
+        String groups =
+                "SELECT %s, count(*) AS n, min(%s) AS lo, max(%2$s) AS hi, count(DISTINCT %s) AS kinds FROM t GROUP BY 1"
+                        .formatted(dice.pick(scalars), dice.pick(scalars), dice.pick(scalars));
+        String part = new RandomQuery(some.columns(), some.condition(), Integer.MAX_VALUE)
+                .sql("t")
+                .replace("COUNT(*)", "COUNT(*) AS n");
+        return List.of(
+                ViewCheck.create(session, db.name() + ".copy", "SELECT * FROM t"),
+                ViewCheck.create(session, db.name() + ".part", part + " UNION ALL " + part),
+                ViewCheck.create(session, db.name() + ".groups", groups, "SELECT count(*) FROM t"));
+    }
+
+    private void checkViews(TestSession session, List<ViewCheck> views, Dice dice, ModelledTable table) {
+        for (ViewCheck view : views) {
+            if (dice.percent(30)) {
+                history.add("refresh " + view.name() + ": " + view.refresh(session, "INCREMENTAL FALLBACK"));
+            }
+            view.check(session, dice);
+        }
+        RandomQuery.everything(table.types().size())
+                .assertAnswer(
+                        session.rows("SELECT * FROM internal." + views.get(0).name()), table.inUnion());
+    }
+
+    private static List<Integer> scalars(ModelledTable table) {
+        return IntStream.range(0, table.types().size())
+                .filter(column ->
+                        !table.types().get(column).samples().get(0).literal().isEmpty())
+                .boxed()
+                .toList();
     }
 
     /** An instant reads exactly, or is refused because something that it needs is gone. */
@@ -135,11 +178,7 @@ class RandomHistoryTest {
 
     /** An aggregate without a filter drops dead rows in a way of its own. */
     private void checkGroups(ModelledTable table) {
-        List<Integer> scalars = IntStream.range(0, table.types().size())
-                .filter(column ->
-                        !table.types().get(column).samples().get(0).literal().isEmpty())
-                .boxed()
-                .toList();
+        List<Integer> scalars = scalars(table);
         String query =
                 "SELECT %1$s, COUNT(*) FROM t GROUP BY %1$s".formatted(String.join(", ", TableShape.names(scalars)));
         // By literal, since different values can print alike, as NULL and 'NULL' do.
@@ -174,7 +213,7 @@ class RandomHistoryTest {
     }
 
     private void check(String mode, RandomQuery query, String from, List<List<Sample>> rows) {
-        sql.mode(mode).onEachPath(path -> {
+        sql.mode(mode).set("enable_materialized_view_rewrite", "false").onEachPath(path -> {
             history.add("in mode " + mode + ": " + query.sql(from));
             query.assertAnswer(path.rows(query.sql(from)), rows);
             history.remove(history.size() - 1);

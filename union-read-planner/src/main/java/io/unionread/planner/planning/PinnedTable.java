@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,15 +45,8 @@ record PinnedTable(
             Collection<BucketId> buckets,
             Predicate<BucketId> readWhole) {
         // Snapshots come first: one pinned after the end offsets could already reach past them.
-        Set<Long> whole =
-                buckets.stream().filter(readWhole).map(BucketId::partitionId).collect(Collectors.toSet());
-        Map<BucketId, KvSnapshot> kvSnapshots = table.hasPrimaryKey() && !whole.isEmpty()
-                ? log.kvSnapshots(
-                        table,
-                        partitions.stream()
-                                .filter(p -> whole.contains(p.id()) && !p.historical())
-                                .toList())
-                : Map.of();
+        Map<BucketId, KvSnapshot> kvSnapshots =
+                kvSnapshots(log, table, partitions, buckets.stream().filter(readWhole));
         Map<BucketId, Long> ends = log.endOffsets(table, buckets);
         // Earliest offsets only grow, so asking for them last makes the expiry test strict.
         Map<BucketId, Long> earliest = log.earliestOffsets(
@@ -62,6 +56,32 @@ record PinnedTable(
         PinnedTable pin = new PinnedTable(table, lake, byId, kvSnapshots, ends, earliest);
         buckets.forEach(pin::checkEnd);
         return pin;
+    }
+
+    private static Map<BucketId, KvSnapshot> kvSnapshots(
+            LogSource log, TableDef table, Collection<Partition> partitions, Stream<BucketId> buckets) {
+        Set<Long> whole = buckets.map(BucketId::partitionId).collect(Collectors.toSet());
+        return table.hasPrimaryKey() && !whole.isEmpty()
+                ? log.kvSnapshots(
+                        table,
+                        partitions.stream()
+                                .filter(p -> whole.contains(p.id()) && !p.historical())
+                                .toList())
+                : Map.of();
+    }
+
+    /** The same offsets, with the KV snapshots that these buckets have now. */
+    PinnedTable withKvSnapshots(LogSource log, Collection<BucketId> whole) {
+        Map<BucketId, KvSnapshot> latest = kvSnapshots(log, table, partitions.values(), whole.stream());
+        if (whole.stream()
+                .anyMatch(bucket ->
+                        latest.containsKey(bucket) && latest.get(bucket).offset() > end(bucket))) {
+            throw new UnionReadException(
+                    ErrorKind.STALE_PLAN,
+                    "A KV snapshot of %s was taken while the statement was planned. Run it again."
+                            .formatted(table.name()));
+        }
+        return new PinnedTable(table, lake, partitions, latest, ends, earliest);
     }
 
     private void checkEnd(BucketId bucket) {

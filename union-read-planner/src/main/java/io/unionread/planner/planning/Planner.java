@@ -19,12 +19,16 @@ import io.unionread.planner.spi.LakeSource;
 import io.unionread.planner.spi.LogSource;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
 import io.unionread.planner.spi.RowTtl;
+import io.unionread.planner.spi.TablePin;
 import io.unionread.planner.spi.TailLimits;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Pins a Fluss table once, decides between a union and a fallback, and has each request cut into splits. */
@@ -33,6 +37,7 @@ public final class Planner {
     private final LakeSource lake;
     private final ReadMode catalogMode;
     private final TailLimits limits;
+    private final LakeWriters writers;
 
     /** By table, lake snapshot and live partitions. Finding it out lists the whole snapshot. */
     private final Cache<List<Object>, DroppedPartitions.Summary> dropped =
@@ -43,18 +48,40 @@ public final class Planner {
         this.lake = lake;
         this.catalogMode = catalogMode;
         this.limits = limits;
+        this.writers = new LakeWriters(lake);
     }
 
     /** Plans one statement's references to one table, in order. They all see the same rows. */
     public List<ScanPlan> plan(TableDef table, List<ScanRequest> requests) {
+        return plan(table, requests, null);
+    }
+
+    /** Pins all of a table now, to be planned later. */
+    public TablePin pin(TableDef table) {
+        LakeOffsets snapshot = table.hasLake() ? log.readableLakeSnapshot(table).orElse(null) : null;
+        List<Partition> partitions = log.partitions(table);
+        List<BucketId> buckets = partitions.stream()
+                .flatMap(partition -> partition.buckets().stream())
+                .toList();
+        PinnedTable pin = PinnedTable.take(log, table, snapshot, partitions, buckets, bucket -> false);
+        return new EarlyPin(log, lake, pin, requests -> plan(table, requests, pin), () -> dropped(pin), writers);
+    }
+
+    /** @param early the pin that was taken before, or null to take one */
+    private List<ScanPlan> plan(TableDef table, List<ScanRequest> requests, @Nullable PinnedTable early) {
         List<PendingScan> scans =
                 requests.stream().map(request -> pending(table, request)).toList();
         scans.forEach(Planner::checkVersion);
-        LakeOffsets snapshot = pinLake(table, scans);
-
+        LakeOffsets snapshot = pinLake(table, scans, early);
         List<PendingScan> logScans =
                 scans.stream().filter(scan -> scan.view() != TableView.LAKE).toList();
-        List<Partition> partitions = logScans.isEmpty() ? List.of() : log.partitions(table);
+        List<Partition> partitions = logScans.isEmpty()
+                ? List.of()
+                : early == null
+                        ? log.partitions(table)
+                        : early.partitions().values().stream()
+                                .sorted(Comparator.comparing(Partition::name))
+                                .toList();
         Set<BucketId> buckets = new TreeSet<>();
         logScans.forEach(scan -> buckets.addAll(scan.pruner().buckets(partitions)));
 
@@ -65,19 +92,17 @@ public final class Planner {
         // KV snapshots cost the server a ZooKeeper read for each bucket, so a union asks only for those it will use.
         boolean allWhole = fallback.isPresent()
                 || scans.stream().anyMatch(s -> s.view() == TableView.WHOLE && !merges.contains(s));
-        PinnedTable pin = PinnedTable.take(
-                log,
-                table,
-                snapshot,
-                partitions,
-                buckets,
+        Function<Predicate<BucketId>, PinnedTable> take = readWhole -> early == null
+                ? PinnedTable.take(log, table, snapshot, partitions, buckets, readWhole)
+                : early.withKvSnapshots(log, buckets.stream().filter(readWhole).toList());
+        PinnedTable pin = take.apply(
                 b -> allWhole || snapshot == null || !snapshot.offsets().containsKey(b));
 
         if (!merges.isEmpty()) {
             fallback = decide(fallback, pin, pin, partitions, merges);
         }
         if (fallback.isPresent() && !allWhole) {
-            pin = PinnedTable.take(log, table, snapshot, partitions, buckets, b -> true);
+            pin = take.apply(b -> true);
         }
         PinnedTable pinned = pin;
         Fallback decided = fallback.orElse(null);
@@ -189,12 +214,12 @@ public final class Planner {
         }
     }
 
-    private @Nullable LakeOffsets pinLake(TableDef table, List<PendingScan> scans) {
+    private @Nullable LakeOffsets pinLake(TableDef table, List<PendingScan> scans, @Nullable PinnedTable early) {
         List<PendingScan> users = scans.stream().filter(PendingScan::usesLake).toList();
         if (users.isEmpty()) {
             return null;
         }
-        LakeOffsets snapshot = log.readableLakeSnapshot(table).orElse(null);
+        LakeOffsets snapshot = early == null ? log.readableLakeSnapshot(table).orElse(null) : early.lake();
         for (PendingScan scan : users) {
 
             if (snapshot == null && scan.view() == TableView.LOG) {

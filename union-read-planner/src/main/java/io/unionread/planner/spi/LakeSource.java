@@ -29,6 +29,18 @@ public interface LakeSource {
         public static final Listing NONE = new Listing(null, List.of(), 0);
     }
 
+    /** Who has changed a lake's rows between two snapshots. Compaction changes none. */
+    enum Writers {
+        ONLY_TIERING,
+        /** Another program, or the lake's own expiry of partitions. */
+        OTHERS,
+        /** The snapshots that could tell have expired. */
+        UNKNOWN
+    }
+
+    /** @param after null to start from the empty table */
+    Writers writers(TableDef table, @Nullable Long after, long upTo);
+
     /** An option, as {@code key=value}, through which the lake's rows can differ from what Fluss wrote to it. */
     Optional<String> divergingOption(TableDef table);
 

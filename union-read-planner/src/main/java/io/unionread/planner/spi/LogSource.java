@@ -27,6 +27,11 @@ public interface LogSource {
 
     Optional<RowTtl> rowTtl(TableDef table);
 
+    long createdMillis(TableDef table);
+
+    /** Whether the changelog has each row that an update replaces, as it does unless its image is WAL. */
+    boolean logsBeforeImages(TableDef table);
+
     /** The live partitions, or just {@link Partition#whole}. */
     List<Partition> partitions(TableDef table);
 

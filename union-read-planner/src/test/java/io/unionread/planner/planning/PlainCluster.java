@@ -13,6 +13,7 @@ import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource;
 import io.unionread.planner.spi.LakeSource.Listing;
 import io.unionread.planner.spi.LakeSource.PlacedSplit;
+import io.unionread.planner.spi.LakeSource.Writers;
 import io.unionread.planner.spi.LogSource;
 import io.unionread.planner.spi.LogSource.KvSnapshot;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
@@ -162,5 +163,20 @@ final class PlainCluster implements LogSource, LakeSource {
     @Override
     public Iterator<LakeCommit> commits(TableDef table, long snapshotId) {
         return Collections.emptyIterator();
+    }
+
+    @Override
+    public long createdMillis(TableDef table) {
+        return 0;
+    }
+
+    @Override
+    public boolean logsBeforeImages(TableDef table) {
+        return true;
+    }
+
+    @Override
+    public Writers writers(TableDef table, Long after, long upTo) {
+        return Writers.ONLY_TIERING;
     }
 }

@@ -4,6 +4,7 @@ import static io.unionread.planner.spi.LakeCommit.UNKNOWN;
 
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeCommit.Intake;
+import io.unionread.planner.spi.LakeSource.Writers;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,6 +45,23 @@ final class CommitHistory {
         return snapshot.summary() != null
                 && "__fluss_lake_tiering".equals(snapshot.summary().get("commit-user"))
                 && !DataOperations.REPLACE.equals(snapshot.operation());
+    }
+
+    Writers writers(@Nullable Long after, long upTo) {
+        for (Long id = upTo; !Objects.equals(id, after); ) {
+            if (id == null) {
+                return Writers.OTHERS;
+            }
+            Snapshot snapshot = metadata.snapshot(id);
+            if (snapshot == null) {
+                return Writers.UNKNOWN;
+            }
+            if (!isTiering(snapshot) && !DataOperations.REPLACE.equals(snapshot.operation())) {
+                return Writers.OTHERS;
+            }
+            id = snapshot.parentId();
+        }
+        return Writers.ONLY_TIERING;
     }
 
     LakeCommit describe(Snapshot snapshot) throws IOException {

@@ -25,6 +25,7 @@ import io.unionread.planner.UnionReadException;
 import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource.Listing;
+import io.unionread.planner.spi.LakeSource.Writers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -175,6 +176,11 @@ final class IcebergTable implements IcebergStorage {
     public Instant commitTime(long snapshotId) {
         return Instant.ofEpochMilli(
                 holding(snapshotId).metadata().snapshot(snapshotId).timestampMillis());
+    }
+
+    @Override
+    public Writers writers(@Nullable Long after, long upTo) {
+        return new CommitHistory(holding(upTo)).writers(after, upTo);
     }
 
     private TableState holding(long snapshotId) {

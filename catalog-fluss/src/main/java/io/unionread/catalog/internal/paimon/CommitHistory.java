@@ -5,6 +5,8 @@ import static io.unionread.planner.spi.LakeCommit.UNKNOWN;
 import com.google.common.base.Suppliers;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeCommit.Intake;
+import io.unionread.planner.spi.LakeSource.Writers;
+import java.io.FileNotFoundException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +38,25 @@ final class CommitHistory {
     CommitHistory(FileStoreTable table) {
         this.table = table;
         this.keyed = !table.primaryKeys().isEmpty();
+    }
+
+    Writers writers(long after, long upTo) {
+        for (long id = upTo; id > after; id--) {
+            try {
+                Snapshot snapshot = table.snapshotManager().tryGetSnapshot(id);
+                boolean harmless = switch (snapshot.commitKind()) {
+                    case COMPACT, ANALYZE -> true;
+                    case APPEND -> snapshot.commitUser().startsWith(TIERING_USER);
+                    default -> false;
+                };
+                if (!harmless) {
+                    return Writers.OTHERS;
+                }
+            } catch (FileNotFoundException e) {
+                return Writers.UNKNOWN;
+            }
+        }
+        return upTo < after ? Writers.OTHERS : Writers.ONLY_TIERING;
     }
 
     LakeCommit describe(Snapshot snapshot, boolean oldest) {

@@ -26,6 +26,7 @@ import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeSource.Listing;
 import io.unionread.planner.spi.LakeSource.PlacedSplit;
+import io.unionread.planner.spi.LakeSource.Writers;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Iterator;
@@ -39,6 +40,7 @@ import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.Split;
 import org.apache.paimon.types.DataTypeRoot;
+import org.jspecify.annotations.Nullable;
 
 /** One Paimon table. It is always read with its latest schema, since pinning a snapshot the usual way rewinds that too. */
 final class PaimonLake implements PaimonStorage {
@@ -131,6 +133,12 @@ final class PaimonLake implements PaimonStorage {
     @Override
     public Instant commitTime(long snapshotId) {
         return Instant.ofEpochMilli(snapshot(snapshotId).timeMillis());
+    }
+
+    @Override
+    public Writers writers(@Nullable Long after, long upTo) {
+        return ask(
+                "read the history of " + name, () -> new CommitHistory(table).writers(after == null ? 0 : after, upTo));
     }
 
     private Snapshot snapshot(long id) {

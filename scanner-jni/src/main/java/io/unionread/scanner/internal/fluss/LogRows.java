@@ -97,7 +97,11 @@ public final class LogRows implements PullStream<HeapRows> {
     }
 
     private boolean isVirtual(Column column) {
-        return range.changelog() && TableView.CHANGE_COLUMNS.contains(column);
+        return range.changelog()
+                && (TableView.CHANGE_COLUMNS.contains(column)
+                        || TableView.CHANGELOG
+                                .hiddenColumns(table.planned().columns())
+                                .contains(column));
     }
 
     @Override
@@ -188,6 +192,9 @@ public final class LogRows implements PullStream<HeapRows> {
             } else if (column.equals(TableView.LOG_OFFSET)) {
                 LongStream.range(batch.baseOffset(), batch.baseOffset() + batch.records())
                         .forEach(((LongCells) cells)::add);
+            } else if (column.equals(TableView.BUCKET) && isVirtual(column)) {
+                IntStream.range(0, batch.records())
+                        .forEach(row -> ((LongCells) cells).add(range.bucket().bucket()));
             } else if (column.equals(TableView.COMMIT_TIMESTAMP)) {
                 long time = CellScalars.timestamp(column.type(), batch.commitMillis(), 0);
                 IntStream.range(0, batch.records()).forEach(row -> ((LongCells) cells).add(time));

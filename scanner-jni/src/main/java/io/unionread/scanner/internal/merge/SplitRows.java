@@ -49,6 +49,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,7 +103,35 @@ public final class SplitRows {
         LakeSplit lake = (LakeSplit) split;
         LakeFiles files = files(lake, scan);
         boolean byFile = lake.merge().isByPosition() && (columns.isEmpty() || !files.readsOnlyWhole());
-        return pack(byFile ? readFiles(files, columns, scan) : readMerged(files, columns, scan), columns, scan);
+        return pack(
+                byFile ? readFiles(files, deadRows(files, scan), columns) : readMerged(files, columns, scan),
+                columns,
+                scan);
+    }
+
+    /** See {@link io.unionread.scanner.SplitScanner#openWithout}. */
+    public PullStream<FrozenRows> readWithout(
+            LakeSplit split, List<LakeSplit> others, List<Column> columns, ScanContext scan) {
+        LakeFiles files = files(split, scan);
+        if (files.readsOnlyWhole()) {
+            throw new UnionReadException(
+                    ErrorKind.UNSUPPORTED,
+                    "The lake files of %s cannot be read one by one. Open the split instead."
+                            .formatted(split.table().name()));
+        }
+        List<String> paths = split.files().stream().map(LakeFile::path).toList();
+        List<BitSet> dead = deadRows(split, scan);
+        for (LakeSplit other : others) {
+            Iterator<BitSet> deadThere = deadRows(other, scan).iterator();
+            for (LakeFile file : other.files()) {
+                BitSet live = deadThere.next();
+                if (paths.contains(file.path())) {
+                    live.flip(0, Math.toIntExact(file.rows()));
+                    dead.get(paths.indexOf(file.path())).or(live);
+                }
+            }
+        }
+        return pack(readFiles(files, dead, columns), columns, scan);
     }
 
     /** As {@link #read}. */
@@ -211,8 +240,7 @@ public final class SplitRows {
                 .onClose(snapshot::close);
     }
 
-    private PullStream<HeapRows> readFiles(LakeFiles files, List<Column> columns, ScanContext scan) {
-        List<BitSet> dead = deadRows(files, scan);
+    private PullStream<HeapRows> readFiles(LakeFiles files, List<BitSet> dead, List<Column> columns) {
         List<Supplier<PullStream<HeapRows>>> parts = new ArrayList<>();
         for (int i = 0; i < dead.size(); i++) {
             LakeFile file = files.split().files().get(i);

@@ -27,7 +27,7 @@ public final class Users {
     private volatile @Nullable PasswordHash temporaryRootPassword;
 
     public Users(Path home) {
-        file = new JsonFile<>(home.resolve("users.json"), 1, Saved.class, new Saved(Map.of()));
+        file = new JsonFile<>(home.resolve("users.json"), Saved.class, new Saved(Map.of()));
     }
 
     /** Replaces root's saved password in this process only. */

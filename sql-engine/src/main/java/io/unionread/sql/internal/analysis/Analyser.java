@@ -4,6 +4,7 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sql.internal.plan.Plan;
 import io.unionread.sql.internal.plan.Relation;
+import io.unionread.sql.internal.plan.SymbolAllocator;
 import io.unionread.sql.internal.syntax.Query;
 import io.unionread.sql.type.SqlColumn;
 import java.util.List;
@@ -13,7 +14,7 @@ public final class Analyser {
     private Analyser() {}
 
     public static Plan analyse(Query query, Environment environment) {
-        Analysis analysis = new Analysis(environment);
+        Analysis analysis = new Analysis(environment, new SymbolAllocator());
         Relation rows = new QueryAnalyser(analysis, query.sql()).query(query.root(), null);
         return new Plan(rows, Analysis.columns(rows), analysis.symbols());
     }
@@ -23,7 +24,7 @@ public final class Analyser {
      * column fails the statement, where CAST would give NULL.
      */
     public static Plan analyse(Query query, Environment environment, List<SqlColumn> targets) {
-        Analysis analysis = new Analysis(environment);
+        Analysis analysis = new Analysis(environment, new SymbolAllocator());
         Relation rows = new QueryAnalyser(analysis, query.sql()).query(query.root(), null);
         if (rows.outputs().size() != targets.size()) {
             throw new UnionReadException(
@@ -35,5 +36,11 @@ public final class Analyser {
                 query.sql(),
                 query.root().at(),
                 () -> new Plan(analysis.store(rows, targets), targets, analysis.symbols()));
+    }
+
+    /** A view's query, to be used in the plan that has these symbols. */
+    public static Relation analyse(
+            String name, Resolution.View view, Environment environment, SymbolAllocator symbols) {
+        return new QueryAnalyser(new Analysis(environment, symbols), view.sql()).view(name, view);
     }
 }

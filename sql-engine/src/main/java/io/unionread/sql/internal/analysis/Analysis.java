@@ -42,13 +42,14 @@ final class Analysis {
     private final Environment environment;
     private final Casts casts;
     private final Functions functions;
-    private final SymbolAllocator symbols = new SymbolAllocator();
+    private final SymbolAllocator symbols;
     private int references;
     private int depth;
     private int stages;
     private int expressions;
 
-    Analysis(Environment environment) {
+    Analysis(Environment environment, SymbolAllocator symbols) {
+        this.symbols = symbols;
         this.environment = environment;
         this.casts = new Casts(environment.zone());
         this.functions = new Functions(environment, casts);

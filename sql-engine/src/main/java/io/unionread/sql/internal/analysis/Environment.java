@@ -1,14 +1,19 @@
 package io.unionread.sql.internal.analysis;
 
 import io.unionread.sql.internal.function.SessionFacts;
+import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.TableReference;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a query may ask of its session. Values are of the classes that {@link Query} lists. */
 public interface Environment extends SessionFacts {
     /** Finds a table or view, or throws. It is called once for each reference. */
     Resolution resolve(TableReference reference);
+
+    /** The rows of {@code mv_infos}, {@code tasks} or {@code jobs}. */
+    Table listing(String function, Map<String, String> properties);
 
     /** The value of {@code @name}, given in lower case, or null if it was never set. */
     @Nullable

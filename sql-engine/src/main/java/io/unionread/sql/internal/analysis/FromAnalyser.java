@@ -9,7 +9,9 @@ import io.unionread.sql.internal.plan.Operator;
 import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Relation.Join;
 import io.unionread.sql.internal.plan.Relation.Unnest;
+import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Symbol;
+import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.From;
 import io.unionread.sql.internal.syntax.From.JoinKind;
 import io.unionread.sql.type.SqlColumn;
@@ -44,6 +46,9 @@ final class FromAnalyser {
             } else if (from instanceof From.Numbers numbers) {
                 Symbol number = analysis.symbols().newSymbol("number", SqlType.BIGINT);
                 return aliased(new Relation.Numbers(number, numbers.count()), List.of("numbers"), numbers.alias());
+            } else if (from instanceof From.Listing listing) {
+                Table rows = analysis.environment().listing(listing.name(), listing.properties());
+                return aliased(analysis.symbols().scan(rows), List.of(listing.name()), listing.alias());
             }
             analysis.addStage();
             return from instanceof From.Join join ? join(join) : lateralView((From.LateralView) from);
@@ -52,12 +57,20 @@ final class FromAnalyser {
 
     private static Input aliased(Relation rows, List<String> name, From.Alias alias) {
         List<String> qualifier = alias.name().isEmpty() ? name : List.of(alias.name());
-        List<SqlColumn> columns = Analysis.renamed(Analysis.columns(rows), alias.columns());
         List<Symbol> outputs = rows.outputs();
+        int visible = rows instanceof Scan scan ? scan.table().visibleColumns() : outputs.size();
+        List<SqlColumn> columns = Analysis.renamed(Analysis.columns(rows).subList(0, visible), alias.columns());
         return new Input(
                 rows,
-                IntStream.range(0, columns.size())
-                        .mapToObj(i -> new Field(qualifier, columns.get(i).name(), outputs.get(i), false))
+                IntStream.range(0, outputs.size())
+                        .mapToObj(i -> new Field(
+                                qualifier,
+                                i < visible
+                                        ? columns.get(i).name()
+                                        : outputs.get(i).name(),
+                                outputs.get(i),
+                                false,
+                                i >= visible))
                         .toList());
     }
 

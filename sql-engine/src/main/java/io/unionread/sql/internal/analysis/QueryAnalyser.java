@@ -8,8 +8,8 @@ import io.unionread.sql.internal.plan.Relation.Recursion;
 import io.unionread.sql.internal.plan.Relation.Reference;
 import io.unionread.sql.internal.plan.Relation.SetOperation;
 import io.unionread.sql.internal.plan.Relation.With;
-import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Symbol;
+import io.unionread.sql.internal.plan.ViewReference;
 import io.unionread.sql.internal.syntax.From;
 import io.unionread.sql.internal.syntax.Query;
 import io.unionread.sql.internal.syntax.QueryFault;
@@ -105,16 +105,16 @@ final class QueryAnalyser {
         List<String> name = namespace.isEmpty() ? table.name() : fullName(table.name());
         Resolution found = analysis.resolve(new TableReference(name, table.asOf(), table.parameters()));
         if (found instanceof Resolution.Stored stored) {
-            Map<Symbol, Integer> columns = new LinkedHashMap<>();
-            analysis.symbols()
-                    .newSymbols(stored.table().columns())
-                    .forEach(column -> columns.put(column, columns.size()));
-            return new Scan(
-                    analysis.symbols().newId(), stored.table(), columns, List.of(), Scan.Use.OTHER, Scan.ALL_ROWS);
+            return analysis.symbols().scan(stored.table());
         } else if (!plain) {
             throw QueryFault.unsupported("Reading the history of a view", "Name the table itself.");
         }
-        return view(String.join(".", name), (Resolution.View) found);
+        Resolution.View view = (Resolution.View) found;
+        String label = String.join(".", name);
+        Relation rows = view(label, view);
+        return view.materializedId() == null
+                ? rows
+                : analysis.symbols().scan(new ViewReference(label, view.materializedId(), rows));
     }
 
     /** A table's name with its catalog and database. */
@@ -127,7 +127,7 @@ final class QueryAnalyser {
                 .toList();
     }
 
-    private Relation view(String name, Resolution.View view) {
+    Relation view(String name, Resolution.View view) {
         try {
             QueryNode root = Query.parse(view.sql()).root();
             QueryAnalyser inside =

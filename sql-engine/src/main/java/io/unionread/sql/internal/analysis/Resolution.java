@@ -2,6 +2,7 @@ package io.unionread.sql.internal.analysis;
 
 import io.unionread.sql.internal.plan.Table;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a name in FROM stands for. */
 public sealed interface Resolution {
@@ -11,6 +12,12 @@ public sealed interface Resolution {
      * A stored query, whose short table names belong to the given catalog and database.
      *
      * @param columnNames names for the query's columns, or empty to keep its own
+     * @param materializedId if not null, the plan gets a scan of a {@link ViewReference} in the place of the query
      */
-    record View(String sql, String catalog, String database, List<String> columnNames) implements Resolution {}
+    record View(
+            String sql,
+            String catalog,
+            String database,
+            List<String> columnNames,
+            @Nullable String materializedId) implements Resolution {}
 }

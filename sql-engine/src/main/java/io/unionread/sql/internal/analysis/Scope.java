@@ -24,8 +24,13 @@ final class Scope {
      *
      * @param qualifier the alias of its relation, or else catalog, database and table
      * @param qualifiedOnly whether USING has merged it into another, so that only its full name finds it
+     * @param hidden whether {@code *} leaves it out
      */
-    record Field(List<String> qualifier, String name, Symbol value, boolean qualifiedOnly) {
+    record Field(List<String> qualifier, String name, Symbol value, boolean qualifiedOnly, boolean hidden) {
+        Field(List<String> qualifier, String name, Symbol value, boolean qualifiedOnly) {
+            this(qualifier, name, value, qualifiedOnly, false);
+        }
+
         boolean belongsTo(List<String> table) {
             int skipped = qualifier.size() - table.size();
             if (table.isEmpty() || skipped < 0) {

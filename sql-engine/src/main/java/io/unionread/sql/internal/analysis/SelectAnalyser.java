@@ -209,7 +209,7 @@ final class SelectAnalyser {
 
     private List<Scope.Field> expand(QueryNode.Star star) {
         List<Scope.Field> fields = new ArrayList<>(scope.fields());
-        fields.removeIf(field -> !field.belongsTo(star.qualifier()));
+        fields.removeIf(field -> field.hidden() || !field.belongsTo(star.qualifier()));
         if (fields.isEmpty()) {
             throw new QueryFault(
                     ErrorKind.UNKNOWN_TABLE,

@@ -33,7 +33,7 @@ public final class CatalogRegistry {
     private volatile List<CatalogDefinition> temporary = List.of();
 
     public CatalogRegistry(Path home) {
-        file = new JsonFile<>(home.resolve("catalogs.json"), 1, Saved.class, new Saved(List.of()));
+        file = new JsonFile<>(home.resolve("catalogs.json"), Saved.class, new Saved(List.of()));
     }
 
     public static boolean isInternal(String name) {

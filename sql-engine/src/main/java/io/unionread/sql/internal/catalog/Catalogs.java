@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 public final class Catalogs implements AutoCloseable {
     private final CatalogRegistry registry;
     private final TableStore store;
-    private final Function<Catalog, Connector> connect;
+    private final BiFunction<String, Catalog, Connector> connect;
     private final Map<String, Open> current = new HashMap<>();
 
     private final class Open {
@@ -35,11 +35,11 @@ public final class Catalogs implements AutoCloseable {
             NativeLibrary.loadCodecs();
             this.definition = definition;
             this.catalog = Catalog.open(definition.properties());
-            this.connector = Suppliers.memoize(() -> connect.apply(catalog));
+            this.connector = Suppliers.memoize(() -> connect.apply(definition.name(), catalog));
         }
     }
 
-    public Catalogs(CatalogRegistry registry, TableStore store, Function<Catalog, Connector> connect) {
+    public Catalogs(CatalogRegistry registry, TableStore store, BiFunction<String, Catalog, Connector> connect) {
         this.registry = registry;
         this.store = store;
         this.connect = connect;
@@ -110,6 +110,10 @@ public final class Catalogs implements AutoCloseable {
         /** The connector's own face of a catalog other than the internal one. */
         public Catalog external(String name) {
             return open(name).catalog;
+        }
+
+        public InternalCatalog internal() {
+            return internal;
         }
 
         public TableStore.Lease lease() {

@@ -1,9 +1,17 @@
 package io.unionread.sql.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.unionread.sql.internal.catalog.TableInfo.ColumnInfo;
 import io.unionread.sql.internal.syntax.Lexer;
 import io.unionread.sql.internal.syntax.Token;
+import io.unionread.sql.internal.tables.StoredTable;
+import io.unionread.sql.internal.tables.ViewOptions;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -44,6 +52,39 @@ public final class DorisSql {
         return "CREATE TABLE " + name + " (\n"
                 + table.columns().stream().map(DorisSql::column).collect(Collectors.joining(",\n"))
                 + "\n) ENGINE=" + table.engine() + keyModel(table) + comment("\n", table.comment()) + ";";
+    }
+
+    public static String createMaterializedView(StoredTable view, ZoneId zone) {
+        ViewOptions options = view.materialized().options();
+        StoredTable.View query = requireNonNull(view.view());
+        String properties = options.properties().entrySet().stream()
+                .map(property -> string(property.getKey()) + " = " + string(property.getValue()))
+                .collect(Collectors.joining(", ", "\nPROPERTIES (", ")"));
+        return "CREATE MATERIALIZED VIEW " + name(view.name().table())
+                + (query.columnNames().isEmpty() ? "" : " " + names(query.columnNames())) + "\n"
+                + refreshClauses(options, zone) + comment("\n", view.comment())
+                + (options.layout().isEmpty() ? "" : "\n" + options.layout())
+                + (options.properties().isEmpty() ? "" : properties) + "\nAS " + query.sql() + ";";
+    }
+
+    public static String refreshClauses(ViewOptions options, ZoneId zone) {
+        return "BUILD %s REFRESH %s ON %s"
+                .formatted(
+                        options.deferred() ? "DEFERRED" : "IMMEDIATE",
+                        options.method().words(),
+                        trigger(options.trigger(), zone));
+    }
+
+    /** What follows ON. */
+    public static String trigger(ViewOptions.Trigger trigger, ZoneId zone) {
+        Long starts = trigger.startsMillis();
+        return trigger.cause()
+                + (trigger.unit().isEmpty() ? "" : " EVERY " + trigger.every() + " " + trigger.unit())
+                + (starts == null
+                        ? ""
+                        : " STARTS "
+                                + string(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+                                        .format(Instant.ofEpochMilli(starts).atZone(zone))));
     }
 
     private static String keyModel(TableInfo table) {

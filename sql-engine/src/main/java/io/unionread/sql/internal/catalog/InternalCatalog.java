@@ -1,12 +1,16 @@
 package io.unionread.sql.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.unionread.planner.TableName;
 import io.unionread.sql.internal.analysis.Resolution;
 import io.unionread.sql.internal.catalog.TableInfo.ColumnInfo;
 import io.unionread.sql.internal.catalog.TableInfo.Kind;
-import io.unionread.sql.internal.execution.Source;
+import io.unionread.sql.internal.execution.ParquetFiles;
 import io.unionread.sql.internal.syntax.TableReference;
 import io.unionread.sql.internal.syntax.TypeNames;
+import io.unionread.sql.internal.tables.Layers;
+import io.unionread.sql.internal.tables.Materialization;
 import io.unionread.sql.internal.tables.StoredTable;
 import io.unionread.sql.internal.tables.StoredTable.DataFile;
 import io.unionread.sql.internal.tables.TableStore;
@@ -17,10 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the tables and views kept in the home folder. */
 public final class InternalCatalog implements SqlCatalog {
     public static final String NAME = "internal";
+    public static final String MATERIALIZED_ENGINE = "MATERIALIZED_VIEW";
     static final String ENGINE = "OLAP";
 
     private final TableStore store;
@@ -39,12 +45,39 @@ public final class InternalCatalog implements SqlCatalog {
                 .toList();
     }
 
-    public static Source source(String name, TableStore store, List<SqlColumn> columns, List<DataFile> files) {
-        return Source.parquet(
+    /** @param key the positions of the columns by which a layer hides rows below it; null if all rows count */
+    public static ParquetFiles source(
+            String name,
+            String id,
+            TableStore store,
+            List<SqlColumn> columns,
+            List<DataFile> files,
+            @Nullable List<Integer> key) {
+        List<List<DataFile>> layers = key != null || files.isEmpty() ? Layers.of(files) : List.of(files);
+        return new ParquetFiles(
                 name,
+                id,
                 columns,
-                files.stream().map(store::path).toList(),
-                files.stream().mapToLong(DataFile::rows).sum());
+                layers.stream()
+                        .map(layer -> layer.stream().map(store::path).toList())
+                        .toList(),
+                key == null ? List.of() : key,
+                Layers.rows(files));
+    }
+
+    /** Null unless it has a UNIQUE KEY. */
+    public static @Nullable List<Integer> uniqueKey(StoredTable table) {
+        return table.unique() ? TableDesign.positions(table.columns(), table.key()) : null;
+    }
+
+    /** A table or view as it is now. */
+    public StoredTable stored(TableName name) {
+        return store.read().table(name);
+    }
+
+    /** A table that the statement has read, as it was then. */
+    public StoredTable pinned(String id) {
+        return requireNonNull(pinned.get(id));
     }
 
     @Override
@@ -83,33 +116,47 @@ public final class InternalCatalog implements SqlCatalog {
                         "",
                         column.comment()))
                 .toList();
+        Materialization materialization = table.materialization();
+        List<DataFile> files = materialization == null || materialization.state() == null
+                ? table.files()
+                : materialization.state().files();
         TableInfo.Storage storage = new TableInfo.Storage(
-                table.files().stream().mapToLong(DataFile::rows).sum(),
-                table.files().stream().mapToLong(DataFile::bytes).sum(),
+                Layers.rows(files),
+                files.stream().mapToLong(DataFile::bytes).sum(),
                 Instant.ofEpochMilli(table.createdMillis()));
+        boolean plainView = view != null && materialization == null;
         return new TableInfo(
                 table.name(),
                 kind(table),
-                view == null ? ENGINE : "View",
+                view == null ? ENGINE : plainView ? "View" : MATERIALIZED_ENGINE,
                 columns,
                 table.unique() ? table.key() : List.of(),
                 List.of(),
                 table.comment(),
-                view == null ? storage : null,
-                view == null ? null : view.sql());
+                plainView ? null : storage,
+                view != null && plainView ? view.sql() : null);
     }
 
     @Override
     public Resolution read(TableName name, TableReference reference) {
-        StoredTable table = pinned.computeIfAbsent(store.read().table(name).id(), id -> lease.pin(name));
+        StoredTable found = store.read().table(name);
+        StoredTable table = pinned.computeIfAbsent(found.id(), id -> found.view() == null ? lease.pin(name) : found);
         SqlCatalog.checkReadsPresent(table.name(), reference);
-        StoredTable.View view = table.view();
-        return view == null
-                ? new Resolution.Stored(source(NAME + "." + table.name(), store, columns(table), table.files()))
-                : new Resolution.View(view.sql(), view.catalog(), view.database(), view.columnNames());
+        if (table.view() != null) {
+            return definition(table, table.materialization() == null ? null : table.id());
+        }
+        pinned.putIfAbsent(table.id(), table);
+        return new Resolution.Stored(
+                source(NAME + "." + table.name(), table.id(), store, columns(table), table.files(), uniqueKey(table)));
+    }
+
+    /** @param materializedId see {@link Resolution.View} */
+    public static Resolution.View definition(StoredTable table, @Nullable String materializedId) {
+        StoredTable.View view = requireNonNull(table.view());
+        return new Resolution.View(view.sql(), view.catalog(), view.database(), view.columnNames(), materializedId);
     }
 
     private static Kind kind(StoredTable table) {
-        return table.view() == null ? Kind.BASE_TABLE : Kind.VIEW;
+        return table.view() == null || table.materialization() != null ? Kind.BASE_TABLE : Kind.VIEW;
     }
 }

@@ -31,6 +31,13 @@ public final class TableDesign {
         return define(name, columns(columns, view.columnNames()), new Options(List.of(), false, comment), view);
     }
 
+    /** A view with the columns that its query has now. */
+    public static StoredTable withColumns(StoredTable view, List<SqlColumn> result) {
+        List<StoredColumn> columns = columns(result, List.of());
+        checkDistinct(columns.stream().map(StoredColumn::name).toList());
+        return view.withColumns(columns);
+    }
+
     /** The primary key of an outside table becomes a UNIQUE KEY. */
     public static StoredTable like(TableName name, TableInfo model) {
         List<StoredColumn> columns = model.columns().stream()
@@ -116,6 +123,8 @@ public final class TableDesign {
                 options.comment(),
                 System.currentTimeMillis(),
                 view,
+                null,
+                0,
                 List.of());
     }
 

@@ -78,7 +78,9 @@ public final class CommandParser {
         if (REFUSED.containsKey(verb)) {
             throw in.unsupported(verb.equals("FORCE") ? "FORCE INSTALL" : verb, REFUSED.get(verb));
         }
-        Command command = command(verb);
+        Command command = ViewParser.VERBS.contains(verb) && in.peek(1).is("MATERIALIZED")
+                ? new ViewParser(in).command()
+                : command(verb);
         if (command instanceof CatalogCommand || command instanceof UserCommand) {
             Syntax.expectEndQuietly(in);
         } else if (!(command instanceof TableCommand.Insert || command instanceof TableCommand.Refused)) {
@@ -178,7 +180,7 @@ public final class CommandParser {
         } else if (in.accept("TABLE")) {
             command = new CatalogCommand.RefreshTable(Syntax.tableName(in));
         } else {
-            throw in.expected("CATALOG, DATABASE or TABLE");
+            throw in.expected("CATALOG, DATABASE, TABLE or MATERIALIZED VIEW");
         }
         if (in.accept("PROPERTIES")) {
             // Doris's only option is invalid_cache, and a refresh here always does that.

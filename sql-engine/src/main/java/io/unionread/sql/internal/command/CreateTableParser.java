@@ -161,7 +161,7 @@ final class CreateTableParser {
             } else if (in.at("COMMENT")) {
                 comment = Syntax.comment(in);
             } else if (in.accept("DISTRIBUTED", "BY")) {
-                distribution();
+                Syntax.distribution(in);
             } else if (in.accept("CLUSTER", "BY") || in.accept("ORDER", "BY")) {
                 names();
             } else if (in.accept("PROPERTIES")) {
@@ -185,16 +185,6 @@ final class CreateTableParser {
         in.accept("=");
         if (!in.accept("OLAP")) {
             throw in.unsupported("An ENGINE other than OLAP", "Leave it out. Outside data comes through a catalog.");
-        }
-    }
-
-    private void distribution() {
-        if (!in.accept("RANDOM")) {
-            in.expect("HASH");
-            names();
-        }
-        if (in.accept("BUCKETS") && !in.accept("AUTO")) {
-            in.integer();
         }
     }
 

@@ -34,6 +34,7 @@ public record Show(
         COLUMNS,
         DESCRIPTION,
         CREATE_TABLE,
+        CREATE_MATERIALIZED_VIEW,
         PARTITIONS,
         INDEX,
         VARIABLES,

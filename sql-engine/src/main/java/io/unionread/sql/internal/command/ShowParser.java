@@ -67,8 +67,11 @@ final class ShowParser {
         if (in.acceptAny("DATABASE", "SCHEMA")) {
             return about(Subject.CREATE_DATABASE, Syntax.databaseName(in));
         }
+        if (in.accept("MATERIALIZED", "VIEW")) {
+            return about(Subject.CREATE_MATERIALIZED_VIEW, Syntax.tableName(in));
+        }
         if (!in.acceptAny("TABLE", "VIEW")) {
-            throw in.expected("CATALOG, DATABASE, TABLE or VIEW");
+            throw in.expected("CATALOG, DATABASE, TABLE, VIEW or MATERIALIZED VIEW");
         }
         return about(Subject.CREATE_TABLE, Syntax.tableName(in));
     }

@@ -48,6 +48,17 @@ final class Syntax {
         return in.peek().kind() == Kind.STRING ? in.string() : in.name();
     }
 
+    /** What follows DISTRIBUTED BY. */
+    static void distribution(Tokens in) {
+        if (!in.accept("RANDOM")) {
+            in.expect("HASH");
+            in.parenthesized(in::name);
+        }
+        if (in.accept("BUCKETS") && !in.accept("AUTO")) {
+            in.integer();
+        }
+    }
+
     /** An optional COMMENT clause; empty if there is none. */
     static String comment(Tokens in) {
         if (!in.accept("COMMENT")) {

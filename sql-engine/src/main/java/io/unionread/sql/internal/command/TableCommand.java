@@ -4,7 +4,11 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sql.internal.syntax.Query;
 import io.unionread.sql.internal.tables.StoredTable.StoredColumn;
+import io.unionread.sql.internal.tables.ViewOptions;
+import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A statement that writes to a database, table or view. */
 public sealed interface TableCommand extends Command {
@@ -50,6 +54,44 @@ public sealed interface TableCommand extends Command {
     /** @param columnNames empty for all columns */
     record Insert(List<String> name, boolean overwrite, List<String> columnNames, InsertedRows rows)
             implements TableCommand {}
+
+    /** One about a materialised view. */
+    sealed interface OnMaterializedView extends TableCommand {}
+
+    /**
+     * What follows REFRESH in CREATE and ALTER. Each part is null if it is not given.
+     *
+     * @param starts when a schedule starts, in the session's time zone
+     */
+    record Refreshing(
+            ViewOptions.@Nullable Method method,
+            ViewOptions.@Nullable Trigger trigger,
+            @Nullable LocalDateTime starts) {}
+
+    /** @param options without those of {@code refreshing} */
+    record CreateMaterializedView(CreateView view, ViewOptions options, Refreshing refreshing)
+            implements OnMaterializedView {
+        @Override
+        public List<String> name() {
+            return view.name();
+        }
+    }
+
+    record DropMaterializedView(List<String> name, boolean ifExists) implements OnMaterializedView {}
+
+    /** @param method null for the view's own */
+    record RefreshView(List<String> name, ViewOptions.@Nullable Method method) implements OnMaterializedView {}
+
+    record AlterRefreshing(List<String> name, Refreshing refreshing) implements OnMaterializedView {}
+
+    record SetViewProperties(List<String> name, Map<String, String> properties) implements OnMaterializedView {}
+
+    record PauseView(List<String> name, boolean paused) implements OnMaterializedView {}
+
+    record RenameView(List<String> name, String newName) implements OnMaterializedView {}
+
+    /** The other view takes this one's name. This one gets the other's if {@code swap}, and is dropped if not. */
+    record ReplaceView(List<String> name, String other, boolean swap) implements OnMaterializedView {}
 
     /** A write that no table takes. It is parsed as far as its target, so that the refusal can fit the catalog. */
     record Refused(List<String> name, UnionReadException refusal) implements TableCommand {

@@ -98,23 +98,8 @@ final class TableParser {
 
     private TableCommand view(IfTaken ifTaken) {
         List<String> name = Syntax.tableName(in);
-        List<String> columns = !in.at("(")
-                ? List.of()
-                : in.parenthesized(() -> {
-                    String column = in.name();
-                    Syntax.comment(in);
-                    return column;
-                });
-        String comment = Syntax.comment(in);
-        in.expect("AS");
-        int start = in.peek().start();
-        Syntax.finalQuery(in);
         return new TableCommand.CreateView(
-                name,
-                ifTaken,
-                columns,
-                comment,
-                in.sql().substring(start, in.previous().end()));
+                name, ifTaken, ViewParser.columnNames(in), Syntax.comment(in), ViewParser.query(in));
     }
 
     private TableCommand alter() {
@@ -150,6 +135,7 @@ final class TableParser {
             words += " " + in.peek(1).text();
         }
         return in.unsupported(
-                words.toUpperCase(Locale.ROOT), "There are catalogs, databases, ordinary tables, views and users.");
+                words.toUpperCase(Locale.ROOT),
+                "There are catalogs, databases, ordinary tables, views, materialized views and users.");
     }
 }

@@ -21,6 +21,7 @@ import io.unionread.sql.internal.plan.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -106,7 +107,7 @@ public final class QueryPrinter {
         } else if (node instanceof Limit limit) {
             Select select = select(limit.input());
             select = select.limit.isEmpty() ? select : wrapped(select, limit.input());
-            select.limit = (limit.count() == null ? "" : " LIMIT " + limit.count())
+            select.limit = " LIMIT " + Objects.requireNonNullElse(limit.count(), Limit.MAX_COUNT)
                     + (limit.offset() == 0 ? "" : " OFFSET " + limit.offset());
             return select;
         } else if (node instanceof Join join) {

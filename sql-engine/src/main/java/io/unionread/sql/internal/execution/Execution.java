@@ -230,6 +230,11 @@ public final class Execution implements AutoCloseable {
         }
     }
 
+    /** Lines about how the query was planned, with which its profile starts. */
+    public void note(List<String> lines) {
+        profile.addNotes(lines);
+    }
+
     /** Times and counters so far, as {@code Name: value}. */
     public List<String> profile() {
         return profile.lines();

@@ -1,17 +1,32 @@
 package io.unionread.sql.internal.execution;
 
 import io.unionread.sql.internal.duckdb.DuckSql;
+import io.unionread.sql.internal.duckdb.QueryPrinter;
 import io.unionread.sql.internal.duckdb.SqlText;
+import io.unionread.sql.internal.plan.Call;
+import io.unionread.sql.internal.plan.Expression;
+import io.unionread.sql.internal.plan.Primitive;
+import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The files of an internal table. Their columns are named by position: c0, c1, ... */
-record ParquetFiles(String name, List<SqlColumn> columns, List<Path> files, long rows) implements Source {
-
+/**
+ * The files of an internal table. Their columns are named by position: c0, c1, ...
+ *
+ * @param id that of the table; empty if they are not one's present rows
+ * @param layers the lowest first. A row hides those with its key in the layers below.
+ * @param key the positions of the key's columns. It matters only between layers.
+ * @param rows those in the files, hidden ones too
+ */
+public record ParquetFiles(
+        String name, String id, List<SqlColumn> columns, List<List<Path>> layers, List<Integer> key, long rows)
+        implements Source {
     /** The statement that writes a query's rows in this form, in order: a UNIQUE KEY keeps the last. */
     static String copy(String query, List<SqlColumn> columns, Path file) {
         IntFunction<String> stored =
@@ -31,10 +46,41 @@ record ParquetFiles(String name, List<SqlColumn> columns, List<Path> files, long
         return new SqlType(type.kind(), type.precision(), type.scale(), children);
     }
 
+    List<Path> files() {
+        return layers.stream().flatMap(List::stream).toList();
+    }
+
     String sql(Scan scan) {
-        return files.isEmpty()
-                ? SqlText.noRows(scan)
-                : SqlText.selectFrom(
-                        SqlText.readParquet(files.stream().map(Path::toString).toList()), scan);
+        if (layers.isEmpty()) {
+            return SqlText.noRows(scan);
+        }
+        List<String> visible =
+                IntStream.range(0, layers.size()).mapToObj(this::visibleRows).toList();
+        String rows = SqlText.selectFrom("(" + SqlText.unionAll(visible) + ")", scan);
+        // No filter passes a fence, so those that cannot fail are applied here, where they skip parts of files.
+        List<Expression> harmless = scan.conditions().stream()
+                .filter(condition -> !condition.contains(node -> node instanceof Call || node instanceof Primitive))
+                .toList();
+        Relation filtered = scan.where(Expression.and(harmless));
+        return scan.outputs().isEmpty() || (harmless.isEmpty() && layers.size() == 1)
+                ? rows
+                : "(" + QueryPrinter.print(layers.size() == 1 ? filtered : Relation.Limit.fence(filtered), same -> rows)
+                        + ")";
+    }
+
+    private String visibleRows(int layer) {
+        String rows = "SELECT f.* FROM " + read(layers.subList(layer, layer + 1)) + " f";
+        String sameKey = key.stream()
+                .map(i -> "f.c%d IS NOT DISTINCT FROM newer.c%1$d".formatted(i))
+                .collect(Collectors.joining(" AND "));
+        return layer == layers.size() - 1
+                ? rows
+                : rows + " ANTI JOIN " + read(layers.subList(layer + 1, layers.size())) + " newer ON "
+                        + (key.isEmpty() ? "TRUE" : sameKey);
+    }
+
+    private static String read(List<List<Path>> some) {
+        return SqlText.readParquet(
+                some.stream().flatMap(List::stream).map(Path::toString).toList());
     }
 }

@@ -18,7 +18,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A rewritten query whose tables are pinned.
@@ -40,32 +42,54 @@ record PinnedQuery(
         long start = System.nanoTime();
         Plan query = settings.rewrites() ? Rewrites.all(analysed, evaluator) : Rewrites.necessary(analysed);
         List<Scan> scans = query.scans();
+        Map<Integer, TableScan> pinned = new TreeMap<>();
+        Map<ScanPlanner, Map<Scan, ScanRequest>> byPlanner = new LinkedHashMap<>();
         Map<Connector, Map<Scan, ScanRequest>> byCatalog = new LinkedHashMap<>();
         for (Scan scan : scans) {
             if (scan.table() instanceof CatalogTable table) {
-                byCatalog
-                        .computeIfAbsent(table.connector(), any -> new LinkedHashMap<>())
-                        .put(scan, table.request(scan, settings, evaluator));
+                Map<Scan, ScanRequest> together = table.pin() == null
+                        ? byCatalog.computeIfAbsent(table.connector(), any -> new LinkedHashMap<>())
+                        : byPlanner.computeIfAbsent(table.pin(), any -> new LinkedHashMap<>());
+                together.put(scan, table.request(scan, settings, evaluator));
             }
         }
-        Map<Integer, TableScan> pinned = new TreeMap<>();
-        boolean alone = scans.size() == 1 && !query.root().has(Relation.SetOperation.class);
         byCatalog.forEach((connector, requests) -> {
             if (settings.shortCircuits()) {
-                lookUp(connector, requests, alone, settings, copies)
+                lookUp(connector, requests, isAlone(query), settings, copies)
                         .forEach(scan -> pinned.put(scan.node().id(), scan));
                 requests.keySet().removeIf(scan -> pinned.containsKey(scan.id()));
             }
+            byPlanner.put(connector.catalog()::plan, requests);
+        });
+        byPlanner.forEach((planner, requests) -> {
             if (!requests.isEmpty() && !(settings.shortCircuits() && CountQuery.answers(Selection.of(query.root())))) {
                 needsDuckDb.run();
             }
             Iterator<ScanPlan> plans =
-                    connector.catalog().plan(List.copyOf(requests.values())).iterator();
+                    planner.plan(List.copyOf(requests.values())).iterator();
             requests.keySet()
                     .forEach(scan -> pinned.put(scan.id(), new TableScan(scan, plans.next(), null, settings, copies)));
         });
-
         return new PinnedQuery(query, scans, settings, pinned, copies, Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    /** The ids of the scans that would be answered by look-ups. */
+    static Set<Integer> lookedUp(Plan analysed, QuerySettings settings, Evaluator evaluator) {
+        Plan query = Rewrites.all(analysed, evaluator);
+        return query.scans().stream()
+                .filter(scan -> scan.table() instanceof CatalogTable table
+                        && table.connector()
+                                .catalog()
+                                .lookup(
+                                        table.request(scan, settings, evaluator),
+                                        isAlone(query) ? scan.limit() : Scan.ALL_ROWS)
+                                .isPresent())
+                .map(Scan::id)
+                .collect(Collectors.toSet());
+    }
+
+    private static boolean isAlone(Plan query) {
+        return query.scans().size() == 1 && !query.root().has(Relation.SetOperation.class);
     }
 
     /**

@@ -13,6 +13,7 @@ import java.util.List;
 final class Profile {
     private final PinnedQuery plan;
     private final ScanMetrics metrics = new ScanMetrics();
+    private final List<String> notes = new ArrayList<>();
     private long nativeFiles;
     private long nativeBytes;
     private long nativeRows;
@@ -43,12 +44,16 @@ final class Profile {
         resultRows += rows;
     }
 
+    synchronized void addNotes(List<String> lines) {
+        notes.addAll(lines);
+    }
+
     synchronized long nativeRows() {
         return nativeRows;
     }
 
     synchronized List<String> lines() {
-        List<String> lines = new ArrayList<>();
+        List<String> lines = new ArrayList<>(notes);
         lines.add("PlanningTime: " + time(plan.planningTime().toNanos()));
         lines.add("MergePreparationTime: " + time(bindingNanos));
         lines.add("ExecutionTime: " + time(runningNanos));

@@ -14,6 +14,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -52,8 +53,8 @@ public final class QueryRunner implements AutoCloseable {
         duckDb = new DuckDb(budget - scanBytes, spill::path);
     }
 
-    public Connector connect(Catalog catalog) {
-        return new Connector(catalog, new SplitScanner(catalog, memory()));
+    public Connector connect(String name, Catalog catalog) {
+        return new Connector(name, catalog, new SplitScanner(catalog, memory()));
     }
 
     /** Rewrites the query, and pins and plans its tables. No row is read yet. Interrupting the thread cancels it. */
@@ -69,6 +70,13 @@ public final class QueryRunner implements AutoCloseable {
             copies.close();
             throw e;
         }
+    }
+
+    /** The ids of the query's scans that Fluss could answer by look-ups. */
+    public Set<Integer> lookedUp(Plan query, QuerySettings settings) {
+        return settings.rewrites() && settings.shortCircuits()
+                ? PinnedQuery.lookedUp(query, settings, new DuckEvaluator(duckDb, threads))
+                : Set.of();
     }
 
     /** Loading DuckDB takes as long as a first plan, so the two overlap. */

@@ -39,7 +39,8 @@ final class ReadPaths {
         this.splits = splits;
         List<Column> columns = scan.plan().request().columns();
         List<LakeSplit> lake = splits.stream()
-                .filter(LakeSplit.class::isInstance)
+                .filter(split ->
+                        split instanceof LakeSplit && scan.overlapping(split).isEmpty())
                 .map(LakeSplit.class::cast)
                 .toList();
         boolean limited = scan.node().limit() != Scan.ALL_ROWS;

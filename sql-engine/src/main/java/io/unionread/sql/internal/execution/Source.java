@@ -5,7 +5,6 @@ import io.unionread.planner.TableView;
 import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.TableReference;
 import io.unionread.sql.type.SqlColumn;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +12,6 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Source extends Table permits CatalogTable, ParquetFiles, MemoryRows {
     static Source table(Connector connector, TableDef table, TableView view, TableReference reference) {
         return CatalogTable.resolve(connector, table, view, reference);
-    }
-
-    /** Files that {@link Execution#writeParquet} wrote, with this many rows in all. */
-    static Source parquet(String name, List<SqlColumn> columns, List<Path> files, long rows) {
-        return new ParquetFiles(name, columns, files, rows);
     }
 
     /**

@@ -10,9 +10,13 @@ import io.unionread.planner.Split;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanOptions;
+import io.unionread.scanner.SplitScanner;
 import io.unionread.sql.internal.plan.Scan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +29,18 @@ final class TableScan {
     private final @Nullable KeyLookup lookup;
     private final QuerySettings settings;
     private final LocalCopies copies;
+    private final Map<String, LakeSplit> without = new HashMap<>();
 
     /** @param lookup what stands in for the plan's splits, or null */
     TableScan(Scan node, ScanPlan plan, @Nullable KeyLookup lookup, QuerySettings settings, LocalCopies copies) {
         this.table = (CatalogTable) node.table();
         this.node = node;
-        this.plan = copies.substitute(plan);
+        // The files of two snapshots are matched by their paths.
+        this.plan = table.without().isEmpty() ? copies.substitute(plan) : plan;
         this.lookup = lookup;
         this.settings = settings;
         this.copies = copies;
+        table.without().forEach(split -> split.files().forEach(file -> without.put(file.path(), split)));
     }
 
     CatalogTable table() {
@@ -83,7 +90,7 @@ final class TableScan {
     }
 
     private boolean mayStopEarly() {
-        return node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2;
+        return table.without().isEmpty() && node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2;
     }
 
     /** Asks the log about all cached tails at once, if they are all going to be read. */
@@ -107,7 +114,24 @@ final class TableScan {
         if (!columns.isEmpty()) {
             copies.noteRead(table.connector().catalog(), split);
         }
-        return table.connector().scanner().open(split, columns, plan.request().filter(), options);
+        SplitScanner scanner = table.connector().scanner();
+        List<LakeSplit> others = overlapping(split);
+        return others.isEmpty()
+                ? scanner.open(split, columns, plan.request().filter(), options)
+                : scanner.openWithout((LakeSplit) split, others, columns, options);
+    }
+
+    /** The splits that the table is read without, and that have a file of this one. */
+    List<LakeSplit> overlapping(Split split) {
+        return split instanceof LakeSplit lake
+                        && !without.isEmpty()
+                        && lake.merge().isByPosition()
+                ? lake.files().stream()
+                        .map(file -> without.get(file.path()))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList()
+                : List.of();
     }
 
     List<String> explain(boolean verbose, long foldBytes) {

@@ -68,7 +68,10 @@ final class Aggregates {
     }
 
     private Expression average(Expression number) {
-        if (!number.type().is(Kind.DECIMAL)) {
+        if (number.type().isInteger()) {
+            // As in Doris, and as a materialised view can repeat it. DuckDB divides in more bits, and rounds twice.
+            return Primitive.accumulating(SqlType.DOUBLE, "CAST(sum{$1} AS DOUBLE) / count{$1}", List.of(number));
+        } else if (!number.type().is(Kind.DECIMAL)) {
             return Primitive.accumulating(SqlType.DOUBLE, "avg{$1}", List.of(number));
         }
         return Arithmetic.divide(sum(number), count(List.of(number)), averageType(number.type()));

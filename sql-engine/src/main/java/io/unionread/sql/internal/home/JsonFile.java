@@ -17,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -44,15 +45,23 @@ public final class JsonFile<T extends Record> {
 
     private final Path path;
     private final Path next;
+    private final List<Consumer<ObjectNode>> upgrades;
     private final int version;
     private final Class<T> type;
     private final T whenAbsent;
     private volatile @Nullable Parsed<T> last;
 
-    public JsonFile(Path path, int version, Class<T> type, T whenAbsent) {
+    /** For a format that has had one version. */
+    public JsonFile(Path path, Class<T> type, T whenAbsent) {
+        this(path, List.of(), type, whenAbsent);
+    }
+
+    /** @param upgrades what turns the fields of version 1 into those of version 2, and so on up to the present one */
+    public JsonFile(Path path, List<Consumer<ObjectNode>> upgrades, Class<T> type, T whenAbsent) {
         this.path = path.toAbsolutePath();
         this.next = this.path.resolveSibling(path.getFileName() + ".next");
-        this.version = version;
+        this.upgrades = upgrades;
+        this.version = upgrades.size() + 1;
         this.type = type;
         this.whenAbsent = whenAbsent;
     }
@@ -118,6 +127,7 @@ public final class JsonFile<T extends Record> {
                         "%s has format version %d, and this Union Read knows only up to %d. Upgrade it, or use another --home."
                                 .formatted(path, found, version));
             }
+            upgrades.stream().skip(Math.max(0, found - 1)).forEach(upgrade -> upgrade.accept(fields));
             return Json.MAPPER.treeToValue(fields, type);
         } catch (JacksonException e) {
             // Not kept as the cause: its message quotes the file, which may hold secrets.

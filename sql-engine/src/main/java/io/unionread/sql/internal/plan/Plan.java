@@ -1,7 +1,6 @@
 package io.unionread.sql.internal.plan;
 
 import io.unionread.sql.type.SqlColumn;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -18,13 +17,6 @@ public record Plan(Relation root, List<SqlColumn> columns, SymbolAllocator symbo
 
     /** In the order in which the query mentions their tables. */
     public List<Scan> scans() {
-        List<Scan> scans = new ArrayList<>();
-        root.forEachNode(node -> {
-            if (node instanceof Scan scan) {
-                scans.add(scan);
-            }
-        });
-        scans.sort(Comparator.comparingInt(Scan::id));
-        return scans;
+        return root.scans().stream().sorted(Comparator.comparingInt(Scan::id)).toList();
     }
 }

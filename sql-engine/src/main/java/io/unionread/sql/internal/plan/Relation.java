@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,21 @@ public sealed interface Relation
     default void forEachNode(Consumer<Relation> action) {
         action.accept(this);
         children().forEach(child -> child.forEachNode(action));
+    }
+
+    /** With each scan replaced, in subqueries too. */
+    default Relation mapScans(Function<Scan, Relation> replacement) {
+        return this instanceof Scan scan ? replacement.apply(scan) : mapChildren(child -> child.mapScans(replacement));
+    }
+
+    default List<Scan> scans() {
+        List<Scan> scans = new ArrayList<>();
+        forEachNode(node -> {
+            if (node instanceof Scan scan) {
+                scans.add(scan);
+            }
+        });
+        return scans;
     }
 
     /** Whether this node or one below it is of a kind. */
@@ -262,6 +278,19 @@ public sealed interface Relation
     record Limit(Relation input, @Nullable Long count, long offset) implements Relation {
         /** The most that DuckDB takes, as a count and as an offset. */
         public static final long MAX_COUNT = 1L << 61;
+
+        /**
+         * All rows, behind a fence: no expression above it is evaluated on a row that does not come out of it. DuckDB would
+         * move a filter below a join that drops replaced rows, and fail on those. A shared query that is fenced is
+         * complete before the first row of the result.
+         */
+        public static Limit fence(Relation rows) {
+            return new Limit(rows, null, 0);
+        }
+
+        public boolean isFence() {
+            return count == null && offset == 0;
+        }
 
         @Override
         public List<Symbol> outputs() {

@@ -92,8 +92,10 @@ public final class RelationText {
         } else if (node instanceof Sort sort) {
             return "Sort: " + ExpressionText.keys(sort.keys());
         } else if (node instanceof Limit limit) {
-            return "Limit: " + (limit.count() == null ? "all" : limit.count())
-                    + (limit.offset() == 0 ? "" : " after " + limit.offset());
+            return limit.isFence()
+                    ? ""
+                    : "Limit: " + (limit.count() == null ? "all" : limit.count())
+                            + (limit.offset() == 0 ? "" : " after " + limit.offset());
         } else if (node instanceof Reference reference) {
             return "Read shared query " + reference.id() + " (" + reference.name() + ")";
         }

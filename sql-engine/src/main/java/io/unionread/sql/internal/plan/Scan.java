@@ -27,6 +27,11 @@ public record Scan(int id, Table table, Map<Symbol, Integer> columns, List<Expre
         return new Scan(id, table, columns, pruning, use, limit);
     }
 
+    /** The same scan of another table, or of other columns. */
+    public Scan of(Table other, Map<Symbol, Integer> positions) {
+        return new Scan(id, other, positions, conditions, use, limit);
+    }
+
     /** Whether no row can affect the result. */
     public boolean isNeedless() {
         return conditions.stream().anyMatch(condition -> condition.isNull() || condition.equals(Constant.FALSE));

@@ -30,4 +30,16 @@ public final class SymbolAllocator {
                 .map(column -> newSymbol(column.name(), column.type()))
                 .toList();
     }
+
+    /** All columns of a table, under new symbols. */
+    public Scan scan(Table table) {
+        return scan(table, newSymbols(table.columns()));
+    }
+
+    /** The first columns of a table, under these symbols. */
+    public Scan scan(Table table, List<Symbol> symbols) {
+        Map<Symbol, Integer> columns = new LinkedHashMap<>();
+        symbols.forEach(column -> columns.put(column, columns.size()));
+        return new Scan(newId(), table, columns, List.of(), Scan.Use.OTHER, Scan.ALL_ROWS);
+    }
 }

@@ -10,6 +10,11 @@ public interface Table {
 
     List<SqlColumn> columns();
 
+    /** How many of its columns {@code *} gives. Those after them come only when they are named. */
+    default int visibleColumns() {
+        return columns().size();
+    }
+
     /** Whether conditions can save it from reading some rows. */
     default boolean prunes() {
         return false;

@@ -4,39 +4,53 @@ import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.sql.internal.analysis.Analyser;
+import io.unionread.sql.internal.catalog.Listing;
 import io.unionread.sql.internal.execution.Execution;
 import io.unionread.sql.internal.execution.QueryRunner;
-import io.unionread.sql.internal.execution.QuerySettings;
 import io.unionread.sql.internal.execution.Source;
 import io.unionread.sql.internal.plan.Plan;
+import io.unionread.sql.internal.plan.Relation;
+import io.unionread.sql.internal.plan.SymbolAllocator;
 import io.unionread.sql.internal.result.ResultBatches;
 import io.unionread.sql.internal.session.QualifiedTable;
 import io.unionread.sql.internal.session.RunningStatement;
 import io.unionread.sql.internal.syntax.Query;
+import io.unionread.sql.internal.syntax.QueryFault;
+import io.unionread.sql.internal.tables.Materialization;
+import io.unionread.sql.internal.tables.TableStore;
 import io.unionread.sql.internal.variables.GlobalVariables;
 import io.unionread.sql.internal.variables.Variables;
+import io.unionread.sql.internal.views.ViewRewriter;
 import io.unionread.sql.type.SqlColumn;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Runs queries for statements, each one's in turn: analyses a query, waits for its turn, plans it and starts it. */
 public final class Queries {
-    /** A scan of more rows than this queues with the long ones. */
-    private static final long LONG_SCAN_ROWS = 1_000_000;
+    private static final Set<ErrorKind> NO_FAULT_OF_A_VIEW =
+            Set.of(ErrorKind.CANCELLED, ErrorKind.TIMEOUT, ErrorKind.UNAVAILABLE);
 
     /** @param tables the tables and views of catalogs that the query reads, also through views */
     public record QueryOutline(List<SqlColumn> columns, List<QualifiedTable> tables) {}
 
-    private record PreparedQuery(Execution execution, List<SqlColumn> columns, QueryEnvironment environment) {}
+    private record PreparedQuery(
+            QueryAttempt attempt, Execution execution, List<SqlColumn> columns, ViewRewriter views) {
+        QueryBatches start(long limit) {
+            return attempt.start(execution, columns, limit);
+        }
+    }
 
     private final QueryRunner runner;
     private final GlobalVariables globals;
+    private final TableStore store;
 
-    public Queries(QueryRunner runner, GlobalVariables globals) {
+    public Queries(QueryRunner runner, GlobalVariables globals, TableStore store) {
+        this.store = store;
         this.runner = runner;
         this.globals = globals;
     }
@@ -44,7 +58,7 @@ public final class Queries {
     /** What a query would return and read, under its hints. */
     public QueryOutline outline(RunningStatement statement, Query query) {
         statement.applyHints(query.hints());
-        QueryEnvironment environment = new QueryEnvironment(statement, globals, Map.of(), false);
+        QueryEnvironment environment = environment(statement, Map.of(), false);
         Plan plan = statement.interruptibly(() -> Analyser.analyse(query, environment));
         return new QueryOutline(plan.columns(), environment.names());
     }
@@ -52,11 +66,13 @@ public final class Queries {
     /** The lines of EXPLAIN. With {@code analyze} the query runs, and its steps and profile follow. */
     public List<String> explain(RunningStatement statement, Query query, boolean verbose, boolean analyze) {
         return run(statement, query, List.of(), Map.of(), prepared -> {
-            checkUnchanged(statement, prepared);
+            prepared.attempt().checkUnchanged();
             Execution execution = prepared.execution();
             List<String> text = new ArrayList<>(execution.explain(verbose));
-            if (analyze) {
-                takeTurn(statement, prepared);
+            if (!analyze) {
+                text.addAll(prepared.views().verdicts());
+            } else {
+                prepared.attempt().takeTurn(execution);
                 text.add("");
                 text.addAll(execution.analyze());
                 text.add("");
@@ -69,11 +85,11 @@ public final class Queries {
 
     /** @param given tables that are in no catalog */
     public ResultBatches rows(RunningStatement statement, Query query, Map<String, Source> given) {
-        return run(statement, query, List.of(), given, prepared -> start(statement, prepared, Long.MAX_VALUE));
+        return run(statement, query, List.of(), given, prepared -> prepared.start(Long.MAX_VALUE));
     }
 
     public ResultBatches firstRows(RunningStatement statement, Query query, long limit) {
-        return run(statement, query, List.of(), Map.of(), prepared -> start(statement, prepared, limit));
+        return run(statement, query, List.of(), Map.of(), prepared -> prepared.start(limit));
     }
 
     /**
@@ -83,17 +99,37 @@ public final class Queries {
      */
     public long writeParquet(
             RunningStatement statement, Query query, List<SqlColumn> targets, Map<String, Source> given, Path file) {
-        return run(statement, query, targets, given, prepared -> {
-            takeTurn(statement, prepared);
-            long rows = prepared.execution().writeParquet(file);
-            statement.closeExecution();
-            return rows;
-        });
+        return run(
+                statement, query, targets, given, prepared -> prepared.attempt().write(prepared.execution(), file));
+    }
+
+    /** For the plans that keep a materialised view, under its own time zone and read mode. */
+    public QueryAttempt attempt(RunningStatement statement, Materialization view) {
+        Variables variables = statement.variables().with(Variables.settings(view.zone(), view.mode()));
+        BiFunction<String, Map<String, String>, Listing> none = (function, properties) -> {
+            throw QueryFault.unsupported(function + " in a materialized view", "Use a plain view.");
+        };
+        return new QueryAttempt(
+                statement,
+                new QueryEnvironment(statement, variables, globals, none, Map.of(), false),
+                new SymbolAllocator(),
+                runner,
+                store);
+    }
+
+    private QueryEnvironment environment(RunningStatement statement, Map<String, Source> given, boolean asLastSeen) {
+        return new QueryEnvironment(
+                statement,
+                statement.variables(),
+                globals,
+                new ViewListings(statement, store, view -> attempt(statement, view))::of,
+                given,
+                asLastSeen);
     }
 
     /**
-     * A table can have changed since it was last seen, and a snapshot or file can expire between planning and reading.
-     * While {@code start} runs no row has left, so that earns one new plan.
+     * A table can have changed since it was last seen, and a snapshot or file can expire between planning and reading. While
+     * {@code start} runs no row has left, so that earns one new plan. A failure through a view earns one without views.
      */
     private <T> T run(
             RunningStatement statement,
@@ -101,16 +137,39 @@ public final class Queries {
             List<SqlColumn> targets,
             Map<String, Source> given,
             Function<PreparedQuery, T> start) {
-        for (boolean retried = false; ; retried = true) {
-            QueryEnvironment environment = new QueryEnvironment(statement, globals, given, !retried);
+        boolean retried = false;
+        String viewFailure = null;
+        while (true) {
+            QueryEnvironment environment = environment(statement, given, !retried);
+            ViewRewriter views = null;
             try {
                 Plan plan = statement.interruptibly(() -> targets.isEmpty()
                         ? Analyser.analyse(query, environment)
                         : Analyser.analyse(query, environment, targets));
-                return start.apply(prepare(statement, plan, environment));
+                if (!environment.names().isEmpty()) {
+                    statement.awaitAdmission();
+                }
+                QueryAttempt attempt = new QueryAttempt(statement, environment, plan.symbols(), runner, store);
+                ViewRewriter rewriter = new ViewRewriter(
+                        attempt.views(), statement.catalogs().lease(), statement.started(), viewFailure);
+                views = rewriter;
+                Relation root = statement.interruptibly(() -> rewriter.apply(
+                        plan.root(),
+                        statement.variables().viewRewrite()
+                                && !environment.names().isEmpty()));
+                Execution execution = attempt.prepare(plan.withRoot(root));
+                execution.note(views.verdicts());
+                return start.apply(new PreparedQuery(attempt, execution, plan.columns(), views));
             } catch (RuntimeException e) {
                 statement.closeExecution();
-                if (retried || !earnsANewPlan(statement, environment, e)) {
+                if (!retried && earnsANewPlan(statement, environment, e)) {
+                    retried = true;
+                } else if (views != null
+                        && views.hasChangedThePlan()
+                        && e instanceof UnionReadException failure
+                        && !NO_FAULT_OF_A_VIEW.contains(failure.kind())) {
+                    viewFailure = failure.getMessage();
+                } else {
                     throw e;
                 }
             }
@@ -127,52 +186,5 @@ public final class Queries {
         Set<Recheck> tables = statement.interruptibly(environment::recheck);
         return tables.contains(Recheck.CHANGED)
                 || (tables.contains(Recheck.UNANSWERED) && kind != ErrorKind.UNAVAILABLE);
-    }
-
-    private PreparedQuery prepare(RunningStatement statement, Plan plan, QueryEnvironment environment) {
-        if (!environment.names().isEmpty()) {
-            statement.awaitAdmission();
-        }
-        Variables variables = statement.variables();
-        QuerySettings settings = new QuerySettings(
-                variables.readMode().orElse(null),
-                variables.forceScanner(),
-                variables.scanCache(),
-                variables.fileCache(),
-                variables.rewrites(),
-                variables.shortCircuits() && !variables.forceScanner(),
-                variables.zone());
-        Execution execution = statement.interruptibly(() -> runner.prepare(plan, settings));
-        statement.adopt(execution);
-        return new PreparedQuery(execution, plan.columns(), environment);
-    }
-
-    private static QueryBatches start(RunningStatement statement, PreparedQuery query, long limit) {
-        if (query.execution().onlyLooksUp()) {
-            statement.giveUpTurn();
-        }
-        takeTurn(statement, query);
-        return new QueryBatches(statement, query.execution(), query.columns(), limit);
-    }
-
-    /** For a query that is about to run, and not only to be explained. */
-    private static void takeTurn(RunningStatement statement, PreparedQuery query) {
-        if (!query.environment().names().isEmpty()) {
-            statement.keepProfile();
-        }
-        if (query.execution().estimatedRows() > LONG_SCAN_ROWS) {
-            statement.awaitTurnAsLongScan();
-        }
-        statement.interruptibly(() -> {
-            query.execution().fetchAhead();
-            return true;
-        });
-        checkUnchanged(statement, query);
-    }
-
-    private static void checkUnchanged(RunningStatement statement, PreparedQuery query) {
-        if (!Set.of(Recheck.SAME).containsAll(statement.interruptibly(query.environment()::recheck))) {
-            throw new UnionReadException(ErrorKind.STALE_PLAN, "A table has changed. Run the query again.");
-        }
     }
 }

@@ -3,13 +3,16 @@ package io.unionread.sql.internal.query;
 import io.unionread.catalog.Catalog.Recheck;
 import io.unionread.sql.internal.analysis.Environment;
 import io.unionread.sql.internal.analysis.Resolution;
+import io.unionread.sql.internal.catalog.Listing;
 import io.unionread.sql.internal.catalog.SqlCatalog;
 import io.unionread.sql.internal.execution.Source;
+import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.session.Diagnostics;
 import io.unionread.sql.internal.session.QualifiedTable;
 import io.unionread.sql.internal.session.RunningStatement;
 import io.unionread.sql.internal.syntax.TableReference;
 import io.unionread.sql.internal.variables.GlobalVariables;
+import io.unionread.sql.internal.variables.Variables;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,9 @@ final class QueryEnvironment implements Environment {
     private final Map<String, Source> given;
     private final Map<String, SqlCatalog> catalogs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<QualifiedTable> names = new ArrayList<>();
+    private final Variables variables;
+    private final Set<String> sessionFacts = new TreeSet<>();
+    private final BiFunction<String, Map<String, String>, Listing> listings;
     private final boolean asLastSeen;
     private final List<Supplier<Recheck>> checks = new ArrayList<>();
 
@@ -38,7 +46,14 @@ final class QueryEnvironment implements Environment {
      * @param asLastSeen whether to go on with what is known of a table while its cluster is asked; see {@link #recheck}
      */
     QueryEnvironment(
-            RunningStatement statement, GlobalVariables globals, Map<String, Source> given, boolean asLastSeen) {
+            RunningStatement statement,
+            Variables variables,
+            GlobalVariables globals,
+            BiFunction<String, Map<String, String>, Listing> listings,
+            Map<String, Source> given,
+            boolean asLastSeen) {
+        this.variables = variables;
+        this.listings = listings;
         this.asLastSeen = asLastSeen;
         this.globals = globals;
         this.statement = statement;
@@ -48,6 +63,15 @@ final class QueryEnvironment implements Environment {
     /** The tables and views of catalogs that the query reads, also through views. */
     List<QualifiedTable> names() {
         return names;
+    }
+
+    Variables variables() {
+        return variables;
+    }
+
+    /** What the query has asked of the session or the clock, other than the time zone. */
+    Set<String> sessionFacts() {
+        return sessionFacts;
     }
 
     /** What became of the tables that the query was given as they were last seen. It may wait a moment. */
@@ -71,21 +95,28 @@ final class QueryEnvironment implements Environment {
     }
 
     @Override
+    public Table listing(String function, Map<String, String> properties) {
+
+        Listing listing = listings.apply(function, properties);
+        return Source.rows(function, listing.columns(), listing.rows());
+    }
+
+    @Override
     public Object systemVariable(String name) {
+        sessionFacts.add("@@" + name);
         Diagnostics last = statement.session().diagnostics();
         long errors = last.error() == null ? 0 : 1;
         return switch (name) {
             case "warning_count" -> last.warnings().size() + errors;
             case "error_count" -> errors;
             default ->
-                name.startsWith(GLOBAL)
-                        ? globals.read().value(name.substring(GLOBAL.length()))
-                        : statement.variables().value(name);
+                name.startsWith(GLOBAL) ? globals.read().value(name.substring(GLOBAL.length())) : variables.value(name);
         };
     }
 
     @Override
     public @Nullable Object userVariable(String name) {
+        sessionFacts.add("@" + name);
         return statement.session().userVariables().get(name);
     }
 
@@ -96,32 +127,37 @@ final class QueryEnvironment implements Environment {
 
     @Override
     public String catalog() {
+        sessionFacts.add("current_catalog()");
         return statement.session().current().catalog();
     }
 
     @Override
     public @Nullable String database() {
+        sessionFacts.add("database()");
         String database = statement.session().current().database();
         return database.isEmpty() ? null : database;
     }
 
     @Override
     public String user() {
+        sessionFacts.add("user()");
         return "'" + statement.session().user() + "'@'%'";
     }
 
     @Override
     public long connectionId() {
+        sessionFacts.add("connection_id()");
         return statement.session().id();
     }
 
     @Override
     public Instant now() {
+        sessionFacts.add("the current time");
         return statement.started();
     }
 
     @Override
     public ZoneId zone() {
-        return statement.variables().zone();
+        return variables.zone();
     }
 }

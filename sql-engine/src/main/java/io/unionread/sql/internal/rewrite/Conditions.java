@@ -107,7 +107,7 @@ public final class Conditions {
     }
 
     /** Whether no condition can tell equal values apart, as one can 0.0 and -0.0. */
-    static boolean equalMeansSame(Expression value) {
+    public static boolean equalMeansSame(Expression value) {
         return !value.type().isFloating() && !value.type().isNested();
     }
 

@@ -25,7 +25,7 @@ final class FenceLimits {
     private Relation fence(Relation node, boolean underJoin) {
         // Subqueries and set operations become joins too.
         boolean joins = node.children().size() > 1 && !(node instanceof With);
-        if (!(node instanceof Limit)) {
+        if (!(node instanceof Limit first) || first.isFence()) {
             return node.map(
                     input -> fence(input, underJoin || joins),
                     expression -> expression.mapSubqueries(query -> fence(query, true)));

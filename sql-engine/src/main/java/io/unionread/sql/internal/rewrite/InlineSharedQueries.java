@@ -3,6 +3,7 @@ package io.unionread.sql.internal.rewrite;
 import com.google.common.collect.Lists;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.Relation;
+import io.unionread.sql.internal.plan.Relation.Limit;
 import io.unionread.sql.internal.plan.Relation.Project;
 import io.unionread.sql.internal.plan.Relation.Recursion;
 import io.unionread.sql.internal.plan.Relation.Reference;
@@ -25,9 +26,9 @@ final class InlineSharedQueries {
         for (Map.Entry<Integer, Relation> query :
                 Lists.reverse(List.copyOf(with.definitions().entrySet()))) {
             int reads = reads(users, query.getKey());
-            if (reads == 1) {
+            if (reads == 1 && !(query.getValue() instanceof Limit limit && limit.isFence())) {
                 users = (With) inline(users, query.getKey(), query.getValue());
-            } else if (reads > 1) {
+            } else if (reads > 0) {
                 Map<Integer, Relation> kept = new LinkedHashMap<>(Map.ofEntries(query));
                 kept.putAll(users.definitions());
                 users = new With(kept, users.body());

@@ -64,7 +64,7 @@ final class PushConditionsIntoScans {
             return concat(conditions, filter.condition().conjuncts());
         } else if (node instanceof Project project) {
             return Conditions.substitute(conditions, project.columns());
-        } else if (node instanceof Sort || node instanceof Unnest) {
+        } else if (node instanceof Sort || node instanceof Unnest || (node instanceof Limit limit && limit.isFence())) {
             return conditions;
         } else if (node instanceof Aggregate aggregate) {
             return onCommonKeys(aggregate.keys(), aggregate.sets(), conditions);

@@ -18,10 +18,14 @@ public final class Rewrites {
 
     /** Those, and the ones that read less. */
     public static Plan all(Plan plan, Evaluator evaluator) {
-        Relation root = InlineSharedQueries.apply(plan.root());
-        root = new PruneColumns().apply(root);
+        Relation root = trimmed(plan.root());
         root = new PushConditionsIntoScans().apply(root);
         root = new SimplifyScanConditions(evaluator, plan.symbols()).apply(root);
         return necessary(plan.withRoot(root));
+    }
+
+    /** Without the shared queries that need not be shared, and the columns that nothing uses. */
+    public static Relation trimmed(Relation root) {
+        return new PruneColumns().apply(InlineSharedQueries.apply(root));
     }
 }

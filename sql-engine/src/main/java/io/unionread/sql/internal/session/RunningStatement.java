@@ -100,7 +100,7 @@ public final class RunningStatement {
     }
 
     public void applyHints(Map<String, String> hints) {
-        hints.forEach((name, value) -> variables = variables.with(name, value));
+        variables = variables.with(hints);
     }
 
     public SqlCatalog catalog(String name) {

@@ -15,6 +15,7 @@ import io.unionread.sql.internal.command.Show;
 import io.unionread.sql.internal.session.QualifiedDatabase;
 import io.unionread.sql.internal.session.QualifiedTable;
 import io.unionread.sql.internal.session.RunningStatement;
+import io.unionread.sql.internal.tables.StoredTable;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import java.time.Instant;
@@ -147,6 +148,21 @@ public final class CatalogListings {
     Listing createTable(RunningStatement statement, Show show) {
         TableInfo table = table(statement, show);
         String name = table.name().table();
+        if (table.engine().equals(InternalCatalog.MATERIALIZED_ENGINE)) {
+            StoredTable view = statement.catalogs().internal().stored(table.name());
+            return Listing.of(
+                            show.subject() == Show.Subject.CREATE_TABLE
+                                    ? "Table, Create Table"
+                                    : "Materialized View, Create Materialized View")
+                    .add(
+                            name,
+                            DorisSql.createMaterializedView(
+                                    view, statement.variables().zone()));
+        } else if (show.subject() == Show.Subject.CREATE_MATERIALIZED_VIEW) {
+            throw new UnionReadException(
+                    ErrorKind.INVALID_ARGUMENT,
+                    "%s is not a materialized view. Use SHOW CREATE TABLE.".formatted(table.name()));
+        }
         return table.viewSql() == null
                 ? Listing.of("Table, Create Table").add(name, DorisSql.create(table))
                 : Listing.of("View, Create View, character_set_client, collation_connection")

@@ -13,19 +13,22 @@ import io.unionread.sql.internal.query.Queries;
 import io.unionread.sql.internal.result.ResultBatches;
 import io.unionread.sql.internal.session.RunningStatement;
 import io.unionread.sql.internal.syntax.Query;
+import io.unionread.sql.internal.tables.Layers;
 import io.unionread.sql.internal.tables.StoredTable;
 import io.unionread.sql.internal.tables.StoredTable.DataFile;
 import io.unionread.sql.internal.tables.StoredTable.StoredColumn;
 import io.unionread.sql.internal.tables.TableStore;
 import io.unionread.sql.type.SqlColumn;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts rows into an internal table. They are first staged in a file of their own. Defaults, checks and the merge by key
@@ -64,7 +67,7 @@ final class InternalTableWriter {
         if (!given.equals(all)) {
             Query completed = Query.parse(
                     "SELECT " + completion + " FROM " + (table.unique() ? NUMBERED + " ORDER BY arrival" : "staged"));
-            staged = write(completed, columns, Map.of("staged", source(targets, List.of(staged))));
+            staged = write(completed, columns, Map.of("staged", source(targets, List.of(staged), null)));
         }
         checkNotNull(table, staged);
         List<DataFile> added = lastOfEachKey(table, staged);
@@ -117,53 +120,43 @@ final class InternalTableWriter {
     /** Works on the table's files as they are now, and commits unless another writer has changed those meanwhile. */
     private boolean tryAppend(StoredTable table, List<DataFile> added) {
         List<DataFile> before = lease.pin(store.read().current(table).name()).files();
+        if (table.unique()) {
+            List<DataFile> after = Layers.adding(
+                    before,
+                    added.get(0),
+                    (top, all) -> write(
+                            Query.parse("SELECT * FROM layers"),
+                            List.of(),
+                            Map.of("layers", source(InternalCatalog.columns(table), top, key(table)))));
+            return tryCommit(table, Layers.rows(added), files -> files.equals(before) ? after : null);
+        }
         List<DataFile> small =
                 before.stream().filter(file -> file.bytes() < SMALL_FILE_BYTES).toList();
-        List<DataFile> replaced;
-        List<DataFile> replacement;
-        if (table.unique() && holdsAnyKeyOf(table, before, added)) {
-            replaced = before;
-            replacement =
-                    rewrite("SELECT * FROM kept WHERE NOT " + keyIsAdded(table), keptAndAdded(table, before, added));
-        } else if (small.size() >= MAX_SMALL_FILES) {
-            replaced = small;
-            replacement = rewrite("SELECT * FROM kept", Map.of("kept", source(table, small)));
-        } else {
-            replaced = List.of();
-            replacement = List.of();
-        }
+        List<DataFile> replaced = small.size() >= MAX_SMALL_FILES ? small : List.of();
+        List<DataFile> merged =
+                replaced.isEmpty() ? List.of() : rewrite("SELECT * FROM kept", Map.of("kept", source(table, small)));
+        return tryCommit(
+                table,
+                Layers.rows(added),
+                files -> files.containsAll(replaced)
+                        ? Stream.of(merged, files, added)
+                                .flatMap(List::stream)
+                                .filter(file -> !replaced.contains(file))
+                                .toList()
+                        : null);
+    }
+
+    /** @param change gives the table's new files, or null if it no longer applies to those that it has */
+    private boolean tryCommit(StoredTable table, long rows, Function<List<DataFile>, @Nullable List<DataFile>> change) {
         statement.checkNotCancelled();
         AtomicBoolean committed = new AtomicBoolean();
         store.commit(manifest -> {
             StoredTable current = manifest.current(table);
-            committed.set(
-                    table.unique()
-                            ? current.files().equals(before)
-                            : current.files().containsAll(replaced));
-            if (!committed.get()) {
-                return manifest;
-            }
-            List<DataFile> files = new ArrayList<>(replacement);
-            current.files().stream().filter(file -> !replaced.contains(file)).forEach(files::add);
-            files.addAll(added);
-            return manifest.replacing(current.withFiles(files));
+            List<DataFile> files = change.apply(current.files());
+            committed.set(files != null);
+            return files == null ? manifest : manifest.replacing(current.withFiles(files, rows));
         });
         return committed.get();
-    }
-
-    private boolean holdsAnyKeyOf(StoredTable table, List<DataFile> kept, List<DataFile> added) {
-        String sql = "SELECT count(*) FROM kept WHERE " + keyIsAdded(table);
-        return !kept.isEmpty() && counts(sql, keptAndAdded(table, kept, added)).get(0) > 0;
-    }
-
-    private static String keyIsAdded(StoredTable table) {
-        return key(table).stream()
-                .map(i -> "added.c" + i + " <=> kept.c" + i)
-                .collect(Collectors.joining(" AND ", "EXISTS (SELECT 1 FROM added WHERE ", ")"));
-    }
-
-    private Map<String, Source> keptAndAdded(StoredTable table, List<DataFile> kept, List<DataFile> added) {
-        return Map.of("kept", source(table, kept), "added", source(table, added));
     }
 
     private void checkNotNull(StoredTable table, DataFile staged) {
@@ -212,15 +205,15 @@ final class InternalTableWriter {
     }
 
     private Source source(StoredTable table, List<DataFile> files) {
-        return source(InternalCatalog.columns(table), files);
+        return source(InternalCatalog.columns(table), files, null);
     }
 
     /** Its columns are named by position, so that the queries here hold none of the user's names. */
-    private Source source(List<SqlColumn> columns, List<DataFile> files) {
+    private Source source(List<SqlColumn> columns, List<DataFile> files, @Nullable List<Integer> key) {
         List<SqlColumn> numbered = IntStream.range(0, columns.size())
                 .mapToObj(i -> new SqlColumn("c" + i, columns.get(i).type()))
                 .toList();
-        return InternalCatalog.source(InternalCatalog.NAME, store, numbered, files);
+        return InternalCatalog.source(InternalCatalog.NAME, "", store, numbered, files, key);
     }
 
     private static List<DataFile> nonEmpty(DataFile file) {

@@ -56,7 +56,7 @@ public final class ShowHandler {
             case TABLE_STATUS -> catalogs.tableStatus(statement, show);
             case COLUMNS -> catalogs.columns(statement, show);
             case DESCRIPTION -> catalogs.description(statement, show);
-            case CREATE_TABLE -> catalogs.createTable(statement, show);
+            case CREATE_TABLE, CREATE_MATERIALIZED_VIEW -> catalogs.createTable(statement, show);
             case PARTITIONS -> catalogs.partitions(statement, show);
             case INDEX -> catalogs.index(statement, show);
             case TIERING_STATUS -> catalogs.tieringStatus(statement, show);

@@ -29,8 +29,10 @@ public final class TableHandler {
     private final CatalogRegistry registry;
     private final TableStore store;
     private final Queries queries;
+    private final ViewHandler views;
 
-    public TableHandler(CatalogRegistry registry, TableStore store, Queries queries) {
+    public TableHandler(CatalogRegistry registry, TableStore store, Queries queries, ViewHandler views) {
+        this.views = views;
         this.registry = registry;
         this.store = store;
         this.queries = queries;
@@ -114,6 +116,14 @@ public final class TableHandler {
             create(statement, TableDesign.like(name, info), create.ifNotExists());
         } else if (command instanceof TableCommand.CreateView create) {
             createView(statement, name, create);
+        } else if (command instanceof TableCommand.CreateMaterializedView create) {
+            views.create(
+                    statement,
+                    name,
+                    create,
+                    () -> view(statement, name, create.view(), outline(statement, create.view())));
+        } else if (command instanceof TableCommand.OnMaterializedView change) {
+            views.run(statement, name, change);
         } else if (command instanceof TableCommand.Drop drop) {
             store.commit(manifest -> drop.ifExists() && manifest.findTable(name).isEmpty()
                     ? manifest
@@ -153,20 +163,29 @@ public final class TableHandler {
         return rows.rows();
     }
 
-    private void createView(RunningStatement statement, TableName name, TableCommand.CreateView create) {
+    private Queries.QueryOutline outline(RunningStatement statement, TableCommand.CreateView create) {
         Query query = Query.parse(create.sql());
         if (!query.hints().isEmpty()) {
             throw new UnionReadException(
                     ErrorKind.UNSUPPORTED,
                     "SET_VAR in a view is not supported. Put the hint in the queries that read it.");
         }
+        return queries.outline(statement, query);
+    }
+
+    private static StoredTable view(
+            RunningStatement statement, TableName name, TableCommand.CreateView create, Queries.QueryOutline outline) {
         QualifiedDatabase place = statement.session().current();
-        Queries.QueryOutline outline = queries.outline(statement, query);
-        StoredTable view = TableDesign.view(
+        return TableDesign.view(
                 name,
                 outline.columns(),
                 create.comment(),
                 new StoredTable.View(create.sql(), place.catalog(), place.database(), create.columnNames()));
+    }
+
+    private void createView(RunningStatement statement, TableName name, TableCommand.CreateView create) {
+        Queries.QueryOutline outline = outline(statement, create);
+        StoredTable view = view(statement, name, create, outline);
         store.commit(manifest -> {
             if (create.ifTaken() == IfTaken.FAIL || manifest.findTable(name).isEmpty()) {
                 return manifest.with(view);
@@ -188,6 +207,12 @@ public final class TableHandler {
 
     private static StoredTable table(Manifest manifest, TableName name, boolean view) {
         StoredTable table = manifest.table(name);
+        if (table.materialization() != null) {
+            throw new UnionReadException(
+                    ErrorKind.INVALID_ARGUMENT,
+                    "%s is a materialized view, whose rows come from its query alone. Use REFRESH, ALTER or DROP MATERIALIZED VIEW."
+                            .formatted(table.name()));
+        }
         if ((table.view() != null) != view) {
             throw new UnionReadException(
                     ErrorKind.INVALID_ARGUMENT,

@@ -1,6 +1,7 @@
 package io.unionread.sql.internal.syntax;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A FROM clause, or a part of one, as typed. */
@@ -19,6 +20,9 @@ public sealed interface From {
 
     /** The table function {@code numbers}: from 0 up to the count. */
     record Numbers(int at, long count, Alias alias) implements From {}
+
+    /** A table function that lists what the engine knows, such as {@code mv_infos}. */
+    record Listing(int at, String name, Map<String, String> properties, Alias alias) implements From {}
 
     record LateralView(int at, From input, Expr.Call generator, Alias alias) implements From {}
 

@@ -176,10 +176,13 @@ final class FromParser {
     }
 
     private From tableFunction(int at) {
-        if (!in.accept("numbers")) {
+        if (in.acceptAny("mv_infos", "tasks", "jobs")) {
+            String name = in.previous().text().toLowerCase(Locale.ROOT);
+            return new From.Listing(at, name, properties(), alias());
+        } else if (!in.accept("numbers")) {
             throw in.unsupported(
                     "Table function " + in.peek().text(),
-                    "Read a catalog's table; the only table function is numbers.");
+                    "Read a catalog's table; the table functions are numbers, mv_infos, tasks and jobs.");
         }
         Map<String, String> properties = properties();
         Long count = Longs.tryParse(properties.getOrDefault("number", ""));

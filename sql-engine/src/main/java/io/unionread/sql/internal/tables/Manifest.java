@@ -1,10 +1,15 @@
 package io.unionread.sql.internal.tables;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.UnionReadException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Everything in the internal catalog at one moment. Names keep their letter case, and match in any. */
@@ -14,6 +19,20 @@ public record Manifest(List<String> databases, List<StoredTable> tables) {
     public Manifest {
         databases = List.copyOf(databases);
         tables = List.copyOf(tables);
+    }
+
+    /** Version 2 brought materialised views, and layers. Until then no file replaced rows of another. */
+    static void upgradeFromVersion1(ObjectNode manifest) {
+        for (JsonNode table : manifest.path("tables")) {
+            if (table instanceof ObjectNode fields) {
+                fields.putNull("materialization").put("changedRows", 0);
+            }
+            for (JsonNode file : table.path("files")) {
+                if (file instanceof ObjectNode fields) {
+                    fields.put("layer", 0);
+                }
+            }
+        }
     }
 
     public Optional<String> findDatabase(String name) {
@@ -108,5 +127,27 @@ public record Manifest(List<String> databases, List<StoredTable> tables) {
     /** With this table in place of its earlier state. */
     public Manifest replacing(StoredTable table) {
         return without(table).with(table);
+    }
+
+    public List<StoredTable> materializedViews() {
+        return tables.stream().filter(table -> table.materialization() != null).toList();
+    }
+
+    /** With a materialised view, which was looked up earlier, changed from how it is now. */
+    public Manifest changing(StoredTable view, UnaryOperator<Materialization> change) {
+        StoredTable now = current(view);
+        return replacing(now.withMaterialization(change.apply(now.materialized())));
+    }
+
+    /** A view keeps the files of a table's earlier state, but not those of a table that is gone. */
+    Manifest releasingDroppedTables() {
+        Set<String> ids = tables.stream().map(StoredTable::id).collect(Collectors.toSet());
+        return new Manifest(
+                databases,
+                tables.stream()
+                        .map(table -> table.materialization() == null
+                                ? table
+                                : table.withMaterialization(table.materialized().keepingFilesOf(ids)))
+                        .toList());
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.unionread.planner.TableName;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param id tells it from an earlier table of the same name
  * @param key the columns of its UNIQUE KEY if {@code unique}, else of its DUPLICATE KEY
  * @param view null for a table
+ * @param materialization null unless it is a materialised view
+ * @param changedRows how many rows all writes so far have added or removed
  * @param files all of its rows; their columns are named c0, c1, ... by position
  */
 public record StoredTable(
@@ -23,6 +27,8 @@ public record StoredTable(
         String comment,
         long createdMillis,
         @Nullable View view,
+        @Nullable Materialization materialization,
+        long changedRows,
         List<DataFile> files) {
 
     /**
@@ -52,8 +58,12 @@ public record StoredTable(
         }
     }
 
-    /** A Parquet file, which never changes. */
-    public record DataFile(long id, long rows, long bytes) {}
+    /**
+     * A Parquet file, which never changes.
+     *
+     * @param layer see {@link Layers}
+     */
+    public record DataFile(long id, long rows, long bytes, int layer) {}
 
     public StoredTable {
         requireNonNull(id);
@@ -66,10 +76,57 @@ public record StoredTable(
     }
 
     public StoredTable withName(TableName newName) {
-        return new StoredTable(id, newName, columns, key, unique, comment, createdMillis, view, files);
+        return new StoredTable(
+                id, newName, columns, key, unique, comment, createdMillis, view, materialization, changedRows, files);
     }
 
+    /** With the rows of these files in the place of its own. */
     public StoredTable withFiles(List<DataFile> newFiles) {
-        return new StoredTable(id, name, columns, key, unique, comment, createdMillis, view, newFiles);
+        return withFiles(newFiles, Layers.rows(files) + Layers.rows(newFiles));
+    }
+
+    /** @param changed how many rows are new or gone in these files */
+    public StoredTable withFiles(List<DataFile> newFiles, long changed) {
+        return new StoredTable(
+                id,
+                name,
+                columns,
+                key,
+                unique,
+                comment,
+                createdMillis,
+                view,
+                materialization,
+                changedRows + changed,
+                newFiles);
+    }
+
+    public StoredTable withMaterialization(Materialization changed) {
+        return new StoredTable(
+                id, name, columns, key, unique, comment, createdMillis, view, changed, changedRows, files);
+    }
+
+    public StoredTable withColumns(List<StoredColumn> changed) {
+        return new StoredTable(
+                id, name, changed, key, unique, comment, createdMillis, view, materialization, changedRows, files);
+    }
+
+    /** For a materialised view. */
+    public Materialization materialized() {
+        return requireNonNull(materialization);
+    }
+
+    /** Every file that must be kept for it. */
+    List<DataFile> allFiles() {
+        ViewState state = materialization == null ? null : materialization.state();
+        return state == null
+                ? files
+                : Stream.concat(
+                                state.files().stream(),
+                                state.positions().stream()
+                                        .map(ViewState.Position::internal)
+                                        .filter(Objects::nonNull)
+                                        .flatMap(position -> position.files().stream()))
+                        .toList();
     }
 }

@@ -38,7 +38,11 @@ public final class TableStore {
 
     public TableStore(Path home) {
         folder = home.toAbsolutePath().normalize().resolve("internal");
-        manifest = new JsonFile<>(folder.resolve("manifest.json"), 1, Manifest.class, Manifest.EMPTY);
+        manifest = new JsonFile<>(
+                folder.resolve("manifest.json"),
+                List.of(fields -> Manifest.upgradeFromVersion1(fields)),
+                Manifest.class,
+                Manifest.EMPTY);
         manifest.reserveRoomIfNone();
     }
 
@@ -62,7 +66,7 @@ public final class TableStore {
     /** Changes the manifest atomically, then deletes the files that nobody needs any more. */
     public void commit(UnaryOperator<Manifest> change) {
         checkManifestNotLost();
-        manifest.update(change);
+        manifest.update(before -> change.apply(before).releasingDroppedTables());
         deleteUnusedFiles();
     }
 
@@ -126,7 +130,7 @@ public final class TableStore {
         public StoredTable pin(TableName name) {
             StoredTable table = read().table(name);
             while (true) {
-                DataFile missing = table.files().stream()
+                DataFile missing = table.allFiles().stream()
                         .filter(file -> !hold(file.id()) || !Files.exists(path(file)))
                         .findFirst()
                         .orElse(null);
@@ -134,11 +138,16 @@ public final class TableStore {
                     return table;
                 }
                 table = read().table(name);
-                if (table.files().contains(missing)) {
+                if (table.allFiles().contains(missing)) {
                     throw new UnionReadException(
                             ErrorKind.DATA_LOSS,
-                            "Table internal.%s has lost its data file %s. Restore the file, or TRUNCATE the table and load it again."
-                                    .formatted(table.name(), path(missing)));
+                            "Table internal.%s has lost its data file %s. Restore the file, or %s."
+                                    .formatted(
+                                            table.name(),
+                                            path(missing),
+                                            table.view() == null
+                                                    ? "TRUNCATE the table and load it again"
+                                                    : "REFRESH the view"));
                 }
             }
         }
@@ -160,7 +169,7 @@ public final class TableStore {
                 Disk.makePrivate(path(id));
                 Disk.sync(path(id));
                 Disk.sync(dataFolder());
-                return new DataFile(id, rows, Files.size(path(id)));
+                return new DataFile(id, rows, Files.size(path(id)), 0);
             } catch (IOException e) {
                 throw Disk.failure("write", path(id), e);
             }
@@ -176,7 +185,7 @@ public final class TableStore {
 
         private void deleteAllBut(Manifest current) {
             Set<Long> used = current.tables().stream()
-                    .flatMap(table -> table.files().stream())
+                    .flatMap(table -> table.allFiles().stream())
                     .map(DataFile::id)
                     .collect(Collectors.toSet());
             for (FileOnDisk file : filesOnDisk()) {

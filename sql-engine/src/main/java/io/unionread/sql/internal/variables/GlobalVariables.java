@@ -9,7 +9,7 @@ public final class GlobalVariables {
     private final JsonFile<Variables> file;
 
     public GlobalVariables(Path home) {
-        file = new JsonFile<>(home.resolve("variables.json"), 1, Variables.class, Variables.DEFAULTS);
+        file = new JsonFile<>(home.resolve("variables.json"), Variables.class, Variables.DEFAULTS);
     }
 
     public Variables read() {

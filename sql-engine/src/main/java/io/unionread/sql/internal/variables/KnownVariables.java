@@ -36,6 +36,7 @@ final class KnownVariables {
     static final Variable SCAN_CACHE = flag("enable_scan_cache", true);
     static final Variable REWRITES = flag("enable_plan_rewrites", true);
     static final Variable SHORT_CIRCUIT = flag("enable_short_circuit_query", true);
+    static final Variable VIEW_REWRITE = flag("enable_materialized_view_rewrite", true);
     static final Variable TIME_ZONE =
             new Variable("time_zone", Type.TEXT, ZoneId.systemDefault().getId(), KnownVariables::zone);
     static final Variable QUERY_TIMEOUT = number("query_timeout", 900, 0, Integer.MAX_VALUE);
@@ -93,6 +94,7 @@ final class KnownVariables {
                 SCAN_CACHE,
                 REWRITES,
                 SHORT_CIRCUIT,
+                VIEW_REWRITE,
                 TIME_ZONE,
                 QUERY_TIMEOUT,
                 INSERT_TIMEOUT,

@@ -87,6 +87,23 @@ public record Variables(Map<String, String> changed) {
         return isOn(KnownVariables.SHORT_CIRCUIT);
     }
 
+    public boolean viewRewrite() {
+        return isOn(KnownVariables.VIEW_REWRITE);
+    }
+
+    /** The settings that decide which rows a query gives. */
+    public static Map<String, String> settings(String zone, String readMode) {
+        return Map.of(KnownVariables.TIME_ZONE.name(), zone, KnownVariables.READ_MODE.name(), readMode);
+    }
+
+    public Variables with(Map<String, String> values) {
+        Variables all = this;
+        for (Map.Entry<String, String> value : values.entrySet()) {
+            all = all.with(value.getKey(), value.getValue());
+        }
+        return all;
+    }
+
     public boolean readOnly() {
         return isOn(KnownVariables.READ_ONLY);
     }

@@ -63,13 +63,18 @@ public final class PlainEnvironment implements Environment {
         references.add(reference);
         String name = Iterables.getLast(reference.name()).replaceFirst("\\$.*", "");
         if (VIEWS.containsKey(name)) {
-            return new Resolution.View(VIEWS.get(name), "c", "db", List.of());
+            return new Resolution.View(VIEWS.get(name), "c", "db", List.of(), null);
         } else if (!TABLES.containsKey(name)) {
             throw new UnionReadException(ErrorKind.UNKNOWN_TABLE, "Unknown table " + name);
         }
         Tokens in = new Tokens(TABLES.get(name));
         return new Resolution.Stored(
                 new PlainTable(name, in.list(() -> new SqlColumn(in.name(), TypeNames.parse(in)))));
+    }
+
+    @Override
+    public Table listing(String function, Map<String, String> properties) {
+        return new PlainTable(function, List.of());
     }
 
     @Override
