@@ -30,6 +30,7 @@ final class Bench implements Callable<Integer> {
         START,
         ENGINES,
         LOG,
+        VIEWS,
         SCALE,
         PLANNING,
         ICEBERG

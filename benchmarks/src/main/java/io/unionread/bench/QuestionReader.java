@@ -11,6 +11,11 @@ interface QuestionReader extends AutoCloseable {
     /** Work before each run that is not measured. */
     default void reset() throws Exception {}
 
+    /** The rows by which a run is checked, after it has been measured. */
+    default List<List<String>> toCheck(List<List<String>> answer) throws Exception {
+        return answer;
+    }
+
     /** The process whose CPU time and memory count. */
     default ProcessHandle process() {
         return ProcessHandle.current();

@@ -15,9 +15,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Starts the programs that read a sandbox's tables. */
-record Readers(Sandbox sandbox) {
-    Path home() {
-        return sandbox.folder().resolve("home");
+record Readers(Sandbox sandbox, Path home) {
+    Readers(Sandbox sandbox) {
+        this(sandbox, sandbox.folder().resolve("home"));
+    }
+
+    Readers withHome(String name) {
+        return new Readers(sandbox, home.resolveSibling(name));
     }
 
     Path spill() {

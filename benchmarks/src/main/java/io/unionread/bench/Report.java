@@ -9,6 +9,7 @@ import io.unionread.bench.Results.Row;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The results as Markdown: the targets, each a ratio within this run, and then every measurement. */
 final class Report {
@@ -33,7 +34,29 @@ final class Report {
         line("| Ratio, of wall times unless it says otherwise | Target | Measured | Met |%n|---|---|---:|---|");
         speedTargets(otherSizeIsLarger);
         scaleTargets(otherSizeIsLarger);
+        viewTargets(otherSizeIsLarger);
         icebergTargets();
+    }
+
+    private void viewTargets(boolean otherSizeIsLarger) {
+        atLeast("Group-by, the limit to a view", 5, ratio(BenchCase.VIEW_LIMIT, BenchCase.VIEW, GROUP_BY));
+        if (otherSizeIsLarger) {
+            atLeast(
+                    "The same at ten times the keys",
+                    30,
+                    ratio(BenchCase.OTHER_VIEW_LIMIT, BenchCase.OTHER_VIEW, GROUP_BY));
+        }
+        UnaryOperator<Double> largerToSmaller = r -> otherSizeIsLarger ? 1 / r : r;
+        atMost(
+                "Refreshing that view, ten times the keys",
+                1.5,
+                ratio(BenchCase.REFRESH_GROUPS, BenchCase.OTHER_REFRESH_GROUPS, GROUP_BY)
+                        .map(largerToSmaller));
+        atMost(
+                "Refreshing a copy, ten times the keys",
+                1.5,
+                ratio(BenchCase.REFRESH_COPY, BenchCase.OTHER_REFRESH_COPY, GROUP_BY)
+                        .map(largerToSmaller));
     }
 
     private void speedTargets(boolean otherSizeIsLarger) {

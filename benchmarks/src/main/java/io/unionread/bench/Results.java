@@ -71,7 +71,7 @@ final class Results {
                     List<List<String>> answer = reader.answer(question, orders);
                     wall[run] = (System.nanoTime() - start) / 1e6;
                     cpu[run] = (double) (cpuMillis(reader.process()) - cpuBefore);
-                    question.check(answer, orders);
+                    question.check(reader.toCheck(answer), orders);
                 }
                 Row row = new Row(setting, question, median(wall), median(cpu), peaks.memoryBytes(), peaks.diskBytes());
 

@@ -81,6 +81,7 @@ final class Schedule {
         if (parts.contains(Part.TRINO)) {
             trino(orders);
         }
+        views(ViewCase.Cases.MAIN, orders, lake);
         live(orders, lake);
         if (parts.contains(Part.SCALE)) {
             otherSize();
@@ -223,7 +224,15 @@ final class Schedule {
         other.change(TAIL - TAIL / 10);
         readers.besideTheLimit(results, BenchCase.OTHER_SIZE, other, BenchCase.OTHER_SIZE_LIMIT, lake, ALL);
         memoryWithTail(other);
+        views(ViewCase.Cases.OTHER_SIZE, other, lake);
         other.table().drop();
+    }
+
+    private void views(ViewCase.Cases cases, Orders orders, Orders lake) throws Exception {
+        if (parts.contains(Part.VIEWS)) {
+            step("Building views");
+            new ViewCase(readers, results, quick).measure(cases, orders, lake);
+        }
     }
 
     /** The larger table's small tail has as many keys as the smaller table's full one. */

@@ -164,12 +164,12 @@ public final class SplitScanner {
 
     /**
      * An optional step before reading many splits. A cached tail is checked against the log, and extended, before it is
-     * used; this asks about all of them with one request to each server, instead of one for each bucket.
+     * used; this asks about all of them with one request to each server, instead of one for each bucket. Short ranges of a changelog are fetched in the same way.
      */
     public void prepare(List<? extends Split> splits, ScanOptions options) {
         if (!splits.isEmpty() && options.context().caches()) {
             HostCalls.call(splits.get(0).table(), options.flag(), () -> {
-                rows.prepareTails(splits, options.context());
+                rows.prepare(splits, options.context());
                 return splits;
             });
         }

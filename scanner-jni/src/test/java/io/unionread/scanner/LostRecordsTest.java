@@ -1,7 +1,12 @@
 package io.unionread.scanner;
 
 import static io.unionread.sandbox.SandboxTable.row;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.unionread.planner.TableDef;
+import io.unionread.planner.TableName;
+import io.unionread.planner.spi.ChangesUnknown;
+import io.unionread.planner.spi.LogPosition;
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
@@ -35,6 +40,8 @@ class LostRecordsTest {
                 scans.expect(scans.plan(table), List.of(row(1, "lost"), row(2, "lake"), row(3, "kept")));
             }
 
+            TableDef definition = extended.catalog.table(new TableName("d", "t"));
+            LogPosition read = extended.catalog.pin(definition).orElseThrow().position(true, null);
             sandbox.stopTabletServer(0);
             try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "rw")) {
                 file.setLength(keptBytes);
@@ -49,6 +56,10 @@ class LostRecordsTest {
             Scans.Planned laterEnd = extended.plan(table.delete(3));
             extended.scanner.prepare(laterEnd.splits(), ScanOptions.defaults());
             extended.expect(laterEnd, List.of(row(1, "lake"), row(2, "new")));
+            assertThatThrownBy(
+                            () -> extended.catalog.pin(definition).orElseThrow().changesSince(true, read))
+                    .isInstanceOf(ChangesUnknown.class)
+                    .hasMessageContaining("has lost records");
         }
     }
 

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,6 +97,34 @@ class DurabilityTest {
         assertThat(dataFiles())
                 .as("the next commit deletes the half-written file")
                 .hasSize(2);
+    }
+
+    @Test
+    void refreshesThatRaceOrAreKilledNeitherLoseNorDoubleAChange() throws Exception {
+        sql.run("CREATE MATERIALIZED VIEW v AS SELECT n % 2 AS odd, count(*) AS c, sum(n) AS s FROM t GROUP BY 1");
+        BufferedReader child = startChild(Collections.nCopies(2000, "REFRESH MATERIALIZED VIEW d.v INCREMENTAL")
+                .toArray(String[]::new));
+        for (int n = 1; n <= 12; n++) {
+            sql.run("INSERT INTO t VALUES (" + n + ")");
+            if (n % 3 == 0) {
+                sql.run("REFRESH MATERIALIZED VIEW v INCREMENTAL");
+            }
+            assertThat(child.readLine()).isEqualTo("done");
+            assertThat(sql.row("SELECT sum(c), sum(s) FROM v")).isEqualTo(n + "|" + n * (n + 1) / 2);
+        }
+        Set<Path> before = Set.copyOf(dataFiles());
+        sql.run("INSERT INTO t SELECT 2 FROM numbers('number' = '3000000')");
+        // One more is the table's. The other is that of a refresh that has not committed.
+        while (dataFiles().stream().filter(file -> !before.contains(file)).count() < 2) {
+            assertThat(children.get(0).isAlive()).isTrue();
+        }
+        killChildren();
+
+        for (String step : List.of("SET @a = 1", "REFRESH MATERIALIZED VIEW v INCREMENTAL")) {
+            assertThat(sql.run(step).rows("SELECT * FROM v ORDER BY odd"))
+                    .containsExactly("0|3000006|6000042", "1|6|36");
+            assertThat(sql.viewVerdicts()).contains("d.v chose");
+        }
     }
 
     @Test

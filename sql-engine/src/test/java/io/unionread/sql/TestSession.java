@@ -9,6 +9,8 @@ import io.unionread.planner.UnionReadException;
 import io.unionread.sql.type.SqlColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A session whose results come back as text. A row is its values between {@code |} signs, with NULL for null. */
 public record TestSession(Session session) implements AutoCloseable {
@@ -89,5 +91,19 @@ public record TestSession(Session session) implements AutoCloseable {
     @Override
     public void close() {
         session.close();
+    }
+
+    /** What the last query's profile says of the materialised views that it used, or did not. */
+    public String viewVerdicts() {
+        return rows("SHOW QUERY PROFILE").stream()
+                .filter(line -> line.toLowerCase(Locale.ROOT).startsWith("materialized view"))
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** Refreshes a view of the internal catalog, named with its database, and returns how that went, and why. */
+    public String refresh(String view, String method) {
+        run("REFRESH MATERIALIZED VIEW internal." + view + " " + method);
+        return row("SELECT RefreshMode, Reason FROM tasks('type' = 'mv') WHERE concat(MvDatabaseName, '.', MvName) = '"
+                + view + "' ORDER BY TaskId DESC LIMIT 1");
     }
 }

@@ -1,6 +1,7 @@
 package io.unionread.catalog.fluss;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.Partition;
 import io.unionread.planner.TableDef;
@@ -189,8 +190,7 @@ public final class FlussLog implements LogSource {
 
     @Override
     public Map<BucketId, Instant> commitTimes(TableDef table, Map<BucketId, Long> offsets) {
-        return cluster.inParallel(
-                offsets, (bucket, offset) -> Instant.ofEpochMilli(search(table).commitMillis(bucket, offset)));
+        return Map.copyOf(Maps.transformValues(search(table).commitMillis(offsets), Instant::ofEpochMilli));
     }
 
     @Override

@@ -1,9 +1,12 @@
 package io.unionread.catalog.fluss;
 
+import static java.util.Objects.requireNonNull;
+
 import io.unionread.catalog.fluss.BucketLeaders.Leader;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.TableRef;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -113,6 +116,29 @@ public final class LogFetch {
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    /**
+     * The bytes from each offset's batch on, cut off at the part's limit, which the server ignores for the first batch of a reply.
+     * A bucket that has no local records there is left out.
+     */
+    public static Future<Map<BucketId, byte[]>> firstBytes(
+            FlussCluster cluster, TableRef table, Map<BucketId, Part> parts) {
+        return send(cluster, table, parts, Narrowing.NONE, replies -> {
+            Map<BucketId, byte[]> found = new HashMap<>();
+            for (PbFetchLogRespForBucket bucket : replies) {
+                if (!bucket.hasErrorCode() && bucket.hasRecords() && bucket.getRecordsSize() > 0) {
+                    BucketId id = new BucketId(
+                            bucket.hasPartitionId() ? bucket.getPartitionId() : BucketId.NO_PARTITION,
+                            bucket.getBucketId());
+                    byte[] bytes =
+                            new byte[Math.min(requireNonNull(parts.get(id)).maxBytes(), bucket.getRecordsSize())];
+                    bucket.getRecordsSlice().getBytes(0, bytes);
+                    found.put(id, bytes);
+                }
+            }
+            return found;
+        });
     }
 
     /** The parts, by the server to send them to. */

@@ -2,7 +2,9 @@ package io.unionread.catalog.fluss;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
+import io.unionread.catalog.fluss.BucketLeaders.Leader;
 import io.unionread.catalog.storage.TrafficListener;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
@@ -13,10 +15,13 @@ import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.fluss.exception.LeaderNotAvailableException;
@@ -99,8 +104,41 @@ public final class LogSearch {
         return low;
     }
 
-    long commitMillis(BucketId bucket, long offset) {
-        return read(bucket, offset, ONE_BATCH).get(0).commitMillis();
+    /** One request to each server tells it for most offsets. Those in remote storage are read one by one. */
+    Map<BucketId, Long> commitMillis(Map<BucketId, Long> offsets) {
+        Map<BucketId, Long> times = new HashMap<>();
+        if (!offsets.isEmpty()) {
+            times.putAll(cluster.leaders()
+                    .call(
+                            "search the log of " + table.name(),
+                            table,
+                            offsets.keySet(),
+                            (leaders, fresh) -> localCommitMillis(leaders, offsets)));
+        }
+        times.putAll(cluster.inParallel(
+                Maps.filterKeys(offsets, bucket -> !times.containsKey(bucket)),
+                (bucket, offset) -> read(bucket, offset, ONE_BATCH).get(0).commitMillis()));
+        return times;
+    }
+
+    private Map<BucketId, Long> localCommitMillis(Map<BucketId, Leader> leaders, Map<BucketId, Long> offsets)
+            throws ExecutionException, InterruptedException {
+        Map<BucketId, LogFetch.Part> parts = Maps.transformEntries(
+                leaders,
+                (bucket, leader) ->
+                        new LogFetch.Part(requireNonNull(leader), requireNonNull(offsets.get(bucket)), ONE_BATCH));
+        Map<BucketId, Long> times = new HashMap<>();
+        for (Future<Map<BucketId, byte[]>> reply : LogFetch.byServer(parts).stream()
+                .map(ofServer -> LogFetch.firstBytes(cluster, table, ofServer))
+                .toList()) {
+            reply.get().forEach((bucket, bytes) -> {
+                LogBatch header = new LogBatch(Arrays.copyOf(bytes, ONE_BATCH), 0, null);
+                if (header.readable()) {
+                    times.put(bucket, header.commitMillis());
+                }
+            });
+        }
+        return times;
     }
 
     /** See {@link io.unionread.planner.spi.LogSource#startOfLast}. */

@@ -111,6 +111,13 @@ final class RoadTestTables {
                 .create();
     }
 
+    /** Writes a takeover with a cause that none has had, and tells of it. */
+    String reportTakeover() {
+        Pass pass = new Pass(Instant.now(), 7, "street-2", 20, RoadTest.OLD_RELEASE, "stray dog");
+        takeovers.appendAll(List.of(takeover(pass)));
+        return "car %d was taken over for a %s".formatted(pass.vehicle(), pass.takeoverCause());
+    }
+
     /** Goes on writing passes as their time comes, in the background, until the sandbox ends. */
     void keepDriving() {
         Thread driver = new Thread(this::driveInRealTime, "road-test");

@@ -17,8 +17,12 @@ final class Tour {
     static boolean run(Session session, Output output, RoadTestTables tables) throws IOException {
         StatementRunner runner = new StatementRunner(session, output);
         String ending = tables.vehiclesHaveLake() ? "tour-of-keys.sql" : "tour-of-logs.sql";
-        String tour = text("tour.sql").replace("${lake}", tables.lakeName()) + "\n" + text(ending);
-        for (String paragraph : tour.strip().split("\n\n")) {
+        String tour = text("tour.sql").replace("${lake}", tables.lakeName()) + "\n" + text(ending) + "\n"
+                + text("tour-of-views.sql");
+        for (String typed : tour.strip().split("\n\n")) {
+            String paragraph = typed.equals("${takeover}")
+                    ? "-- Fluss has just been written to: " + tables.reportTakeover() + "."
+                    : typed;
             output.out().write((paragraph + "\n").getBytes(UTF_8));
             for (Script.Statement statement : Script.split(paragraph)) {
                 if (!runner.run(statement.text())) {

@@ -78,6 +78,8 @@ class DemoTest {
                     .containsExactly(List.of("4.1.3", "48"), List.of("4.2.0", "10"));
         }
 
+        assertThat(result(tour, "the very next answer").get(0)).containsExactly("stray dog", "1");
+        assertThat(tour).contains("fleet.causes chose: 5 stored rows, and 1 log records");
         assertThat(scratch).isEmptyDirectory();
         assertThat(ProcessHandle.allProcesses())
                 .noneMatch(process -> process.info().commandLine().orElse("").contains(scratch.toString()));

@@ -143,7 +143,7 @@ class RandomHistoryTest {
     private void checkViews(TestSession session, List<ViewCheck> views, Dice dice, ModelledTable table) {
         for (ViewCheck view : views) {
             if (dice.percent(30)) {
-                history.add("refresh " + view.name() + ": " + view.refresh(session, "INCREMENTAL FALLBACK"));
+                history.add("refresh " + view.name() + ": " + session.refresh(view.name(), "INCREMENTAL FALLBACK"));
             }
             view.check(session, dice);
         }

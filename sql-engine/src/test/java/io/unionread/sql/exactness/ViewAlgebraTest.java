@@ -102,7 +102,7 @@ class ViewAlgebraTest {
             for (ViewCheck view : views) {
                 view.check(session, dice);
                 if (dice.percent(40)) {
-                    assertThat(view.refresh(session, "INCREMENTAL"))
+                    assertThat(session.refresh(view.name(), "INCREMENTAL"))
                             .as(view.query())
                             .matches("(INCREMENTAL|NOT_REFRESH).*");
                     view.check(session, dice);

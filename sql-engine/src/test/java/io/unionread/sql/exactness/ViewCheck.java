@@ -41,8 +41,7 @@ record ViewCheck(String name, String query, List<String> rewritten) {
                 .as("%s by name: %s", name, query)
                 .isEqualTo(expected);
         // A fault in the view's plan would go unnoticed otherwise, since the query then runs without it.
-        String verdict = session.rows("SHOW QUERY PROFILE").get(0);
-        assertThat(verdict)
+        assertThat(session.viewVerdicts())
                 .as(query)
                 .satisfiesAnyOf(
                         any -> assertThat(any).doesNotContain("failed"),
@@ -50,14 +49,6 @@ record ViewCheck(String name, String query, List<String> rewritten) {
 
         session.run(UNASKED);
         assertThat(answer(session, other)).as("%s for %s", name, other).isEqualTo(expectedOfOther);
-    }
-
-    /** Returns how it was refreshed, and why. */
-    String refresh(TestSession session, String method) {
-        session.run("REFRESH MATERIALIZED VIEW internal." + name + " " + method);
-        return session.row(
-                "SELECT RefreshMode, Reason FROM tasks('type' = 'mv') WHERE concat(MvDatabaseName, '.', MvName) = '"
-                        + name + "' ORDER BY TaskId DESC LIMIT 1");
     }
 
     /** For a view that has just been refreshed, and so must answer each of its queries from its stored rows. */

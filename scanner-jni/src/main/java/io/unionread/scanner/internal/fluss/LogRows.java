@@ -96,6 +96,14 @@ public final class LogRows implements PullStream<HeapRows> {
         }
     }
 
+    /** Starts with what has been fetched of the range already, if anything. Call it before the first {@link #next}. */
+    public LogRows startingWith(@Nullable LogHead head) {
+        if (head != null) {
+            cursor.startWith(head);
+        }
+        return this;
+    }
+
     private boolean isVirtual(Column column) {
         return range.changelog()
                 && (TableView.CHANGE_COLUMNS.contains(column)

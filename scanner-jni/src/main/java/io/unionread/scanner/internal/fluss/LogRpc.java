@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import org.apache.fluss.rpc.messages.PbFetchLogRespForBucket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -100,18 +99,25 @@ public final class LogRpc {
                 parts.put(bucket, new Part(leader, request.offset(), request.maxBytes()));
             }
         });
-        List<Future<Map<BucketId, LogHead>>> replies = new ArrayList<>();
+        List<Future<Map<BucketId, byte[]>>> replies = new ArrayList<>();
         for (Map<BucketId, Part> ofServer : LogFetch.byServer(parts)) {
             scan.count(Counter.FETCHES, 1);
-            replies.add(LogFetch.send(
-                    cluster, table.ref(), ofServer, Narrowing.NONE, buckets -> headsOf(buckets, requests)));
+            replies.add(LogFetch.firstBytes(cluster, table.ref(), ofServer));
         }
         Map<BucketId, LogHead> heads = new HashMap<>();
-        for (Future<Map<BucketId, LogHead>> reply : replies) {
+        for (Future<Map<BucketId, byte[]>> reply : replies) {
             try {
-                heads.putAll(Background.await(reply, HEAD_PATIENCE));
+                Background.await(reply, HEAD_PATIENCE).forEach((bucket, bytes) -> {
+                    scan.count(
+                            Counter.LOG_BYTES,
+                            requireNonNull(requests.get(bucket)).maxBytes() > LogHead.HEADER_BYTES ? bytes.length : 0);
+                    heads.put(bucket, new LogHead(bytes));
+                });
             } catch (ExecutionException | TimeoutException e) {
-                LOG.debug("Cannot check the cached tails of {}", table.ref().name(), e);
+                LOG.debug(
+                        "Cannot fetch from all buckets of {} at once",
+                        table.ref().name(),
+                        e);
             }
         }
         return heads;
@@ -134,24 +140,5 @@ public final class LogRpc {
     private Future<Reply> send(BucketId bucket, Part part, Narrowing narrowing) {
         scan.count(Counter.FETCHES, 1);
         return LogFetch.one(cluster, table.ref(), bucket, part, narrowing);
-    }
-
-    /** The server sends the first batch of a reply whole, whatever the limit. */
-    private Map<BucketId, LogHead> headsOf(
-            List<PbFetchLogRespForBucket> buckets, Map<BucketId, LogHead.Request> requests) {
-        Map<BucketId, LogHead> heads = new HashMap<>();
-        for (PbFetchLogRespForBucket bucket : buckets) {
-            if (!bucket.hasErrorCode() && bucket.hasRecords() && bucket.getRecordsSize() > 0) {
-                BucketId id = new BucketId(
-                        bucket.hasPartitionId() ? bucket.getPartitionId() : BucketId.NO_PARTITION,
-                        bucket.getBucketId());
-                int limit = requireNonNull(requests.get(id)).maxBytes();
-                byte[] bytes = new byte[Math.min(limit, bucket.getRecordsSize())];
-                bucket.getRecordsSlice().getBytes(0, bytes);
-                scan.count(Counter.LOG_BYTES, limit > LogHead.HEADER_BYTES ? bytes.length : 0);
-                heads.put(id, new LogHead(bytes));
-            }
-        }
-        return heads;
     }
 }

@@ -7,6 +7,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeTable;
@@ -64,6 +65,7 @@ public final class SplitRows {
     private final Connections connections;
     private final MemoryBudget budget;
     private final Tails tails;
+    private final ShortRanges shortRanges = new ShortRanges();
     private final LiveScans liveScans;
     private final Map<String, LakeReader> readers;
     private final LocalParquet parquet = new LocalParquet();
@@ -91,7 +93,10 @@ public final class SplitRows {
             return pack(expiry.apply(needed -> read(kept.split(), needed, filter, scan), columns), columns, scan);
         }
         if (split instanceof LogRange range) {
-            return pack(new LogRows(table(split), range, columns, filter, scan), columns, scan);
+            return pack(
+                    new LogRows(table(split), range, columns, filter, scan).startingWith(shortRanges.take(range)),
+                    columns,
+                    scan);
         }
         if (split instanceof PkTail tail) {
             return readChanges(split, Tails.range(tail), columns, scan);
@@ -201,7 +206,10 @@ public final class SplitRows {
         return Suppliers.memoize(() -> Background.interruptibly(() -> connections.lake(split.table())));
     }
 
-    public void prepareTails(List<? extends Split> splits, ScanContext scan) {
+    public void prepare(List<? extends Split> splits, ScanContext scan) {
+        Multimaps.index(splits, Split::table)
+                .asMap()
+                .forEach((ref, ofTable) -> shortRanges.prepare(() -> table(ref), List.copyOf(ofTable), scan));
         splits.stream()
                 .<Split>map(split -> split instanceof LakeSplit lake ? lake.suppressedBy() : split)
                 .filter(PkTail.class::isInstance)

@@ -7,6 +7,7 @@ import io.unionread.planner.PkTail;
 import io.unionread.planner.PlanText;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
+import io.unionread.planner.TableView;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
 import io.unionread.scanner.ScanOptions;
@@ -93,9 +94,12 @@ final class TableScan {
         return table.without().isEmpty() && node.limit() != Scan.ALL_ROWS && node.limit() < plan.estimatedRows() / 2;
     }
 
-    /** Asks the log about all cached tails at once, if they are all going to be read. */
+    /** Asks the log about all cached tails, or short changes, at once, if they are all going to be read. */
     void prepareTails(ScanOptions query) {
-        if (!mayStopEarly() && !node.isNeedless() && !plan.splits(PkTail.class).isEmpty()) {
+        if (!mayStopEarly()
+                && !node.isNeedless()
+                && (table.view() == TableView.CHANGELOG
+                        || !plan.splits(PkTail.class).isEmpty())) {
             table.connector()
                     .scanner()
                     .prepare(plan.splits(), query.withTailColumns(plan.request().columns()));

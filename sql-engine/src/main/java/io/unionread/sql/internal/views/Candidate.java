@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One materialised view, as one query may use it. It is analysed, and its tables are pinned, only once that is needed. */
 final class Candidate {
+    static final String LOOK_UP = "a look-up is quicker";
+
     private record Freshness(ViewState state, @Nullable Backlog backlog) {}
 
     private final StoredTable table;
@@ -86,7 +88,7 @@ final class Candidate {
             if (fit == null) {
                 return null;
             } else if (part instanceof KeyedPart && lookedUp.getAsBoolean()) {
-                throw new Misfit("a look-up is quicker");
+                throw new Misfit(LOOK_UP);
             }
             Freshness known = freshness();
             Backlog backlog = known.backlog();

@@ -42,13 +42,13 @@ record GroupMerge(PlanBuilder plans, List<Symbol> key, List<Total> totals, Symbo
         return delta.subtracts() ? totals.stream().filter(Total::isFragile).toList() : List.of();
     }
 
-    /** A value that came and went, or that an update left as it was, is no reason for distrust. */
+    /** A value that came and went, or that an update left as it was, is no reason to distrust an extreme. */
     private Relation netted(SignedRows delta) {
         List<Symbol> columns = Streams.concat(
                         key.stream(), totals.stream().map(Total::value), Stream.of(delta.weight()))
                 .distinct()
                 .toList();
-        return fragile(delta).isEmpty()
+        return fragile(delta).stream().noneMatch(Total::isExtreme)
                 ? delta.rows()
                 : plans.consolidated(delta.rows().select(columns), delta.weight());
     }

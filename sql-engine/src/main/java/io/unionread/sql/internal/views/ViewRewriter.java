@@ -126,6 +126,13 @@ public final class ViewRewriter {
     private Relation search(Relation root, List<Candidate> views, boolean mayLookUp) {
         Supplier<Set<Integer>> lookedUp =
                 Suppliers.memoize(() -> mayLookUp ? context.host().lookedUp(root) : Set.of());
+        // It spares a look-up the analysis of every view of its table.
+        if (!views.isEmpty()
+                && root.scans().size() == 1
+                && !root.has(Aggregate.class)
+                && !lookedUp.get().isEmpty()) {
+            views.forEach(view -> view.ruleOut(Candidate.LOOK_UP));
+        }
         return views.isEmpty()
                 ? root
                 : new Search(views, new Meanings(context, root), lookedUp).in(root, Set.copyOf(root.outputs()));
