@@ -163,7 +163,9 @@ public final class Meanings {
                 String source = mention("unnest", arrays.values());
                 return input.times(Meaning.of(
                         source,
-                        Maps.toMap(arrays.keySet(), column -> Term.opaque(column, source, arrays.get(column)))));
+                        Maps.toMap(
+                                arrays.keySet(),
+                                column -> Term.opaque(column, source, requireNonNull(arrays.get(column))))));
             }
             Aggregate aggregate = (Aggregate) node;
             List<String> sets = aggregate.sets().stream()

@@ -28,7 +28,7 @@ class ExternalCatalogTest {
         SandboxTable table = db.table("t", "id INT").create();
         try (Catalog fluss = Catalog.open(Map.of("type", "fluss", "fluss.bootstrap.servers", db.bootstrap()));
                 QueryRunner runner = new QueryRunner(home, 64 << 20, 0)) {
-            Connector connector = runner.connect(fluss);
+            Connector connector = runner.connect("c", fluss);
             SqlCatalog statement = new ExternalCatalog("fluss", fluss, () -> connector);
             assertThat(columns(statement, "t")).containsExactly("id");
 
