@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,6 +104,7 @@ class PlanCommandTest {
     }
 
     @Test
+    @Tag("long")
     void cHostReadsALakeInS3WithThePlansSettingsAndItsOwnKeys() throws Exception {
         Programs.require(S3Server.program().isPresent(), "SeaweedFS's 'weed' is not on the PATH");
         SandboxTable table =

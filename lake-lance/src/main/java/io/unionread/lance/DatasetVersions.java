@@ -10,16 +10,19 @@ import io.unionread.planner.UnionReadException;
 import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
 import io.unionread.planner.spi.LakeCommit.Intake;
+import io.unionread.planner.spi.LakeSource;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.lance.Dataset;
 import org.lance.FragmentMetadata;
@@ -30,6 +33,9 @@ import org.lance.operation.Append;
 /** Finds the version of a dataset that a user names, and tells how many log records each one took in. */
 record DatasetVersions(DatasetLocation location) {
     private static final String TIERING_USER = "__fluss_lake_tiering";
+
+    /** The operations that change no row. */
+    private static final Set<String> HARMLESS = Set.of("Rewrite", "ReserveFragments", "CreateIndex");
 
     /** To the millisecond, as {@code FOR TIME AS OF} counts. */
     static Instant time(org.lance.Version version) {
@@ -117,7 +123,7 @@ record DatasetVersions(DatasetLocation location) {
             if (!(commit.operation() instanceof Append append)) {
                 return 0;
             }
-            return commit.transactionProperties().orElse(Map.of()).containsValue(TIERING_USER)
+            return isTiering(commit)
                     ? append.fragments().stream()
                             .mapToLong(FragmentMetadata::getPhysicalRows)
                             .sum()
@@ -127,5 +133,32 @@ record DatasetVersions(DatasetLocation location) {
 
     private String action() {
         return "read the versions of " + location.name();
+    }
+
+    /** The first version only creates the dataset. */
+    LakeSource.Writers writers(@Nullable Long after, long upTo) {
+        long first = Objects.requireNonNullElse(after, 1L) + 1;
+        try {
+            return upTo >= first - 1 && LongStream.rangeClosed(first, upTo).allMatch(this::keepsFlussRows)
+                    ? LakeSource.Writers.ONLY_TIERING
+                    : LakeSource.Writers.OTHERS;
+        } catch (UnionReadException e) {
+            if (e.kind() != ErrorKind.STALE_PLAN) {
+                throw e;
+            }
+            return LakeSource.Writers.UNKNOWN;
+        }
+    }
+
+    private boolean keepsFlussRows(long version) {
+        return location.ask(action(), version, dataset -> {
+            try (Transaction commit = dataset.readTransaction().orElse(null)) {
+                return commit != null && (HARMLESS.contains(commit.operation().name()) || isTiering(commit));
+            }
+        });
+    }
+
+    private static boolean isTiering(Transaction commit) {
+        return commit.transactionProperties().orElse(Map.of()).containsValue(TIERING_USER);
     }
 }

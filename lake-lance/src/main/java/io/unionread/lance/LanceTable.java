@@ -12,6 +12,7 @@ import io.unionread.planner.TieringStatus;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.Version;
 import io.unionread.planner.spi.LakeCommit;
+import io.unionread.planner.spi.LakeSource;
 import io.unionread.planner.spi.LakeSource.Listing;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The dataset of one Fluss log table. A snapshot is one of its versions, and a file one of its fragments. */
 record LanceTable(DatasetLocation location, TextCheck textCheck) implements LakeTable {
@@ -54,6 +56,11 @@ record LanceTable(DatasetLocation location, TextCheck textCheck) implements Lake
     @Override
     public Iterator<LakeCommit> commits(long snapshotId) {
         return new DatasetVersions(location).commits(snapshotId);
+    }
+
+    @Override
+    public LakeSource.Writers writers(@Nullable Long after, long upTo) {
+        return new DatasetVersions(location).writers(after, upTo);
     }
 
     @Override

@@ -78,4 +78,20 @@ class VersionsTest extends LanceTestBase {
                 .hasMessageContaining("no snapshot that was the latest");
         assertThat(query("SELECT n FROM notes FOR TIME AS OF " + second)).containsExactly("1", "2");
     }
+
+    @Test
+    void aViewFollowsTieringAndNoticesAnotherWriter() {
+        SandboxTable table = DB.table("viewed", "n INT").create().append(1);
+        query("CREATE DATABASE internal.dw");
+        query("CREATE MATERIALIZED VIEW internal.dw.v AS SELECT sum(n) AS s FROM viewed");
+        table.append(2).tier().append(4);
+        assertThat(query("SELECT * FROM internal.dw.v")).containsExactly("7");
+        assertThat(query("SHOW QUERY PROFILE").get(0)).contains("chose", "2 log records");
+
+        try (Dataset dataset = dataset(table)) {
+            dataset.delete("n = 1");
+        }
+        table.tier();
+        assertThat(query("SELECT * FROM internal.dw.v")).containsExactly("6");
+    }
 }

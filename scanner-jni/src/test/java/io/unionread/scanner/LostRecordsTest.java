@@ -51,15 +51,15 @@ class LostRecordsTest {
             table.logEnds();
 
             Scans.Planned sameEnd = unchanged.plan(table.upsert(2, "new"));
+            assertThatThrownBy(
+                            () -> extended.catalog.pin(definition).orElseThrow().changesSince(true, read))
+                    .isInstanceOf(ChangesUnknown.class)
+                    .hasMessageContaining("has lost records");
             unchanged.scanner.prepare(sameEnd.splits(), ScanOptions.defaults());
             unchanged.expect(sameEnd, List.of(row(1, "lake"), row(2, "new"), row(3, "kept")));
             Scans.Planned laterEnd = extended.plan(table.delete(3));
             extended.scanner.prepare(laterEnd.splits(), ScanOptions.defaults());
             extended.expect(laterEnd, List.of(row(1, "lake"), row(2, "new")));
-            assertThatThrownBy(
-                            () -> extended.catalog.pin(definition).orElseThrow().changesSince(true, read))
-                    .isInstanceOf(ChangesUnknown.class)
-                    .hasMessageContaining("has lost records");
         }
     }
 

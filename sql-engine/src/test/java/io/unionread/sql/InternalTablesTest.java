@@ -188,7 +188,7 @@ class InternalTablesTest {
                 "CREATE TABLE t (k INT) PARTITION BY RANGE(k) () # PARTITION BY",
                 "CREATE TABLE t (k INT, v INT) UNIQUE KEY(k) PROPERTIES('function_column.sequence_col'='v') # sequence_col",
                 "CREATE TEMPORARY TABLE t (k INT) # TEMPORARY TABLE",
-                "CREATE MATERIALIZED VIEW v AS SELECT 1 # MATERIALIZED VIEW",
+                "CREATE TEMPORARY TABLE v (n INT) # TEMPORARY TABLE",
                 "DELETE FROM t # DELETE",
                 "UPDATE t SET k = 1 # UPDATE",
                 "COPY t TO 'out.csv' # COPY",

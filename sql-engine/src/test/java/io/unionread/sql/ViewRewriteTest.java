@@ -90,6 +90,38 @@ class ViewRewriteTest {
     }
 
     @Test
+    void anOrderInsideAQueryIsKept() {
+        sql.run(
+                "CREATE MATERIALIZED VIEW copy AS SELECT id, d FROM t",
+                "CREATE MATERIALIZED VIEW top AS (SELECT id FROM t ORDER BY id DESC) LIMIT 2");
+
+        assertThat(sql.rows("SELECT id FROM (SELECT id, d FROM t ORDER BY d DESC) s WHERE d > 0 LIMIT 2"))
+                .containsExactly("5", "3");
+        assertThat(sql.viewVerdicts()).contains("dw.copy chose");
+        assertThat(sql.rows("(SELECT id FROM t ORDER BY id) LIMIT 2")).containsExactly("1", "2");
+        assertThat(sql.rows("SELECT * FROM top")).containsExactly("5", "4");
+    }
+
+    @Test
+    void twoKeysOfOneValueStayApartInGroupingSets() {
+        sql.run(
+                "CREATE MATERIALIZED VIEW v AS SELECT a, b, median(x) AS m FROM (SELECT k a, k b, x FROM t WHERE k = 1) s GROUP BY ROLLUP (a, b)");
+
+        assertThat(sql.rows("SELECT * FROM v")).containsExactlyInAnyOrder("1|1|6", "1|NULL|6", "NULL|NULL|6");
+    }
+
+    @Test
+    void aRemovedExtremeIsNoticedBeforeTheFirstRowOfAnyQuery() {
+        sql.run(
+                "CREATE MATERIALIZED VIEW v AS SELECT max(id * x) AS m FROM t",
+                "INSERT INTO t VALUES (5, 2, 'b', 0, 0)");
+
+        assertThat(sql.rows("SELECT -1 FROM numbers('number' = '500000') UNION ALL SELECT max(id * x) FROM t"))
+                .hasSize(500_001)
+                .contains("14");
+    }
+
+    @Test
     void aViewOfAViewReadsBothAndManyChangesRuleAViewOut() {
         sql.run(
                 "CREATE MATERIALIZED VIEW fine AS SELECT k, c, sum(x) AS s FROM t GROUP BY k, c",

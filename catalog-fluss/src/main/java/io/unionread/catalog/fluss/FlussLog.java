@@ -194,6 +194,11 @@ public final class FlussLog implements LogSource {
     }
 
     @Override
+    public Map<BucketId, Long> localCommitMillis(TableDef table, Map<BucketId, Long> offsets) {
+        return search(table).localCommitMillis(offsets);
+    }
+
+    @Override
     public OptionalLong startOfLast(TableDef table, BucketId bucket, Span span, long records) {
         return search(table).startOfLast(bucket, span, records);
     }

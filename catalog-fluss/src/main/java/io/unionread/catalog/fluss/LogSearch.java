@@ -106,19 +106,22 @@ public final class LogSearch {
 
     /** One request to each server tells it for most offsets. Those in remote storage are read one by one. */
     Map<BucketId, Long> commitMillis(Map<BucketId, Long> offsets) {
-        Map<BucketId, Long> times = new HashMap<>();
-        if (!offsets.isEmpty()) {
-            times.putAll(cluster.leaders()
-                    .call(
-                            "search the log of " + table.name(),
-                            table,
-                            offsets.keySet(),
-                            (leaders, fresh) -> localCommitMillis(leaders, offsets)));
-        }
+        Map<BucketId, Long> times = new HashMap<>(localCommitMillis(offsets));
         times.putAll(cluster.inParallel(
                 Maps.filterKeys(offsets, bucket -> !times.containsKey(bucket)),
                 (bucket, offset) -> read(bucket, offset, ONE_BATCH).get(0).commitMillis()));
         return times;
+    }
+
+    Map<BucketId, Long> localCommitMillis(Map<BucketId, Long> offsets) {
+        return offsets.isEmpty()
+                ? Map.of()
+                : cluster.leaders()
+                        .call(
+                                "search the log of " + table.name(),
+                                table,
+                                offsets.keySet(),
+                                (leaders, fresh) -> localCommitMillis(leaders, offsets));
     }
 
     private Map<BucketId, Long> localCommitMillis(Map<BucketId, Leader> leaders, Map<BucketId, Long> offsets)

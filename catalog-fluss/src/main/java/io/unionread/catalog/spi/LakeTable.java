@@ -63,9 +63,7 @@ public interface LakeTable {
     Iterator<LakeCommit> commits(long snapshotId);
 
     /** See {@link io.unionread.planner.spi.LakeSource#writers}. */
-    default Writers writers(@Nullable Long after, long upTo) {
-        return Writers.UNKNOWN;
-    }
+    Writers writers(@Nullable Long after, long upTo);
 
     /** Fails if its {@link #commits} cannot tell enough to read this table as it was at a past time. */
     default void checkHistory(TableDef table) {}

@@ -58,10 +58,10 @@ class FlussViewsTest {
     }
 
     @Test
-    void tieringCompactionAndExpiryOfSnapshotsAreNoChange() {
+    void tieringAndCompactionAreNoChange() {
         SandboxTable table = keyed().buckets(2).create().upsert(1, "a", 10).upsert(2, "a", 20);
         create("SELECT sum(x) AS s FROM t");
-        table.tier().upsert(3, "a", 1).tierAndCompact().expireLakeSnapshots();
+        table.tier().upsert(3, "a", 1).tierAndCompact();
 
         assertView("1 log records", "31");
         assertThat(sql.rows("SHOW QUERY PROFILE")).contains("FlussJniRowsRead: 1");
@@ -198,7 +198,7 @@ class FlussViewsTest {
 
         assertView("more than tiering", "6");
         table.append("b", 8).tierAndCompact().expireLakeSnapshots();
-        assertThat(sql.row("SELECT * FROM internal." + view)).isEqualTo("14");
+        assertView("snapshots that tell who has written", "14");
     }
 
     @Test

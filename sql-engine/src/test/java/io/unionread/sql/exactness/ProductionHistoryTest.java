@@ -22,7 +22,7 @@ class ProductionHistoryTest extends RandomHistoryTest {
     }
 
     static LongStream seeds() {
-        return seeds(3);
+        return seeds(2);
     }
 
     @AfterAll

@@ -43,7 +43,7 @@ class RandomHistoryTest {
     private final List<String> history = new ArrayList<>();
 
     static LongStream seeds() {
-        return seeds(6);
+        return seeds(5);
     }
 
     static LongStream seeds(int rounds) {

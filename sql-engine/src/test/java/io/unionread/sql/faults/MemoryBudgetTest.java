@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -41,6 +42,7 @@ class MemoryBudgetTest {
     }
 
     @Test
+    @Tag("long")
     void aFewOfManyWideRowsCanBeRead() throws Exception {
         IntFunction<List<Object>> wide = id -> List.of(id, "%010d".formatted(id).repeat(10_000));
         db.table("logged", "id INT, body STRING")

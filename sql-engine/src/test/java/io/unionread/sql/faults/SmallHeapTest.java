@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.SandboxTable;
+import io.unionread.sandbox.fixture.TestDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ class SmallHeapTest {
             + " note STRING";
 
     private final Sandbox sandbox = Sandbox.builder()
-            .log(Path.of("target", "sandbox.log"))
+            .log(TestDatabase.LOG)
             .set("kv.snapshot.interval", "10000d")
             .heap("3g")
             .start();

@@ -307,7 +307,7 @@ public class TimeTravelTest {
         long lost = mark();
         db.expireLog(t.upsert(1, "b").kvSnapshot());
         t.upsert(1, "c");
-        Path log = Path.of("target", "sandbox.log");
+        Path log = TestDatabase.LOG;
         int before = Files.readString(log).length();
 
         earliestAfter(lost, "has expired");

@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.unionread.planner.BucketId;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.Filter;
 import io.unionread.planner.LogRange;
 import io.unionread.planner.Partition;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableDef;
-import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.ChangesUnknown;
 import io.unionread.planner.spi.LakeSource;
 import io.unionread.planner.spi.LakeSource.Writers;
@@ -20,13 +17,11 @@ import io.unionread.planner.spi.LogPosition.Mark;
 import io.unionread.planner.spi.LogSource;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
 import io.unionread.planner.spi.TablePin;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -86,8 +81,7 @@ final class EarlyPin implements TablePin {
                 log.createdMillis(table),
                 snapshot == null ? null : snapshot.snapshotId(),
                 marks,
-                droppedRecords(snapshot),
-                List.copyOf(lakePartitions(snapshot)));
+                droppedRecords(snapshot));
     }
 
     @Override
@@ -108,9 +102,9 @@ final class EarlyPin implements TablePin {
                 require(!pin.partition(bucket).historical(), "%s has late writes", bucket);
                 require(pin.earliest(bucket) <= mark.end(), "the log of %s has expired", bucket);
                 ranges.add(new LogRange(table.ref(), bucket, mark.end(), pin.end(bucket), true));
-                if (mark.commitMillis() != 0) {
-                    anchors.put(bucket, mark.end());
-                }
+            }
+            if (mark.commitMillis() != 0) {
+                anchors.put(bucket, mark.end());
             }
         }
         // A server that has lost records gives their offsets to others.
@@ -147,9 +141,7 @@ final class EarlyPin implements TablePin {
         Writers who =
                 moved ? writers.between(table, earlier.snapshotId(), snapshot.snapshotId()) : Writers.ONLY_TIERING;
         require(who != Writers.OTHERS, "its lake was changed by more than tiering and compaction");
-        require(
-                who == Writers.ONLY_TIERING || lakePartitions(snapshot).containsAll(earlier.lakePartitions()),
-                "its lake has lost a partition");
+        require(who != Writers.UNKNOWN, "the snapshots that tell who has written to its lake have expired");
     }
 
     @Override
@@ -174,18 +166,9 @@ final class EarlyPin implements TablePin {
                 : log.firstRetained(table, pin.retained(pin.ends().keySet()));
     }
 
-    /** When the record before each of these offsets was committed, as far as it is retained. */
+    /** When the record before each of these offsets was committed. One that has left its server can no longer be lost there. */
     private Map<BucketId, Long> lastCommits(Map<BucketId, Long> ends) {
-        Map<BucketId, Long> last = Maps.transformValues(
-                Maps.filterEntries(ends, end -> end.getValue() > pin.earliest(end.getKey())), end -> end - 1);
-        try {
-            return Maps.transformValues(log.commitTimes(table, last), Instant::toEpochMilli);
-        } catch (UnionReadException e) {
-            if (e.kind() != ErrorKind.STALE_PLAN && e.kind() != ErrorKind.DATA_LOSS) {
-                throw e;
-            }
-            return Map.of();
-        }
+        return log.localCommitMillis(table, Maps.transformValues(ends, end -> end - 1));
     }
 
     /** Each of these offsets can only grow, so their sum stands for all of them. */
@@ -195,16 +178,6 @@ final class EarlyPin implements TablePin {
                 : Maps.filterKeys(snapshot.offsets(), bucket -> !pin.ends().containsKey(bucket)).values().stream()
                         .mapToLong(Long::longValue)
                         .sum();
-    }
-
-    private Set<String> lakePartitions(@Nullable LakeOffsets snapshot) {
-        Set<String> names = new TreeSet<>();
-        if (snapshot != null && !table.partitionKey().isEmpty()) {
-            lake.listPinned(table, snapshot.snapshotId(), Filter.ALL)
-                    .splits()
-                    .forEach(placed -> names.add(placed.split().partition()));
-        }
-        return names;
     }
 
     private void require(boolean holds, String otherwise, BucketId bucket) {

@@ -11,14 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param snapshotId the readable lake snapshot; null if there was none, or the lake was not read
  * @param marks one for each live bucket that had records
  * @param droppedRecords how many records the lake had taken from partitions that Fluss no longer had
- * @param lakePartitions the names of the partitions that the snapshot had rows of
+ *
  */
-public record LogPosition(
-        long createdMillis,
-        @Nullable Long snapshotId,
-        List<Mark> marks,
-        long droppedRecords,
-        List<String> lakePartitions) {
+public record LogPosition(long createdMillis, @Nullable Long snapshotId, List<Mark> marks, long droppedRecords) {
     /**
      * @param start the first offset that counted; above 0 only where rows vanish with their log
      * @param commitMillis when the last record was committed, or 0 if that is not known
@@ -31,6 +26,5 @@ public record LogPosition(
 
     public LogPosition {
         marks = List.copyOf(marks);
-        lakePartitions = List.copyOf(lakePartitions);
     }
 }

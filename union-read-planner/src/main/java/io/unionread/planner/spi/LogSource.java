@@ -53,6 +53,9 @@ public interface LogSource {
     /** When each of these retained offsets was committed. */
     Map<BucketId, Instant> commitTimes(TableDef table, Map<BucketId, Long> offsets);
 
+    /** The same, quickly, for those that a tablet server still has on its own disk. */
+    Map<BucketId, Long> localCommitMillis(TableDef table, Map<BucketId, Long> offsets);
+
     /** The first offset from which a retained span has just so many records left; empty if it has fewer. It reads them. */
     OptionalLong startOfLast(TableDef table, BucketId bucket, Span span, long records);
 

@@ -179,4 +179,9 @@ final class PlainCluster implements LogSource, LakeSource {
     public Writers writers(TableDef table, Long after, long upTo) {
         return Writers.ONLY_TIERING;
     }
+
+    @Override
+    public Map<BucketId, Long> localCommitMillis(TableDef table, Map<BucketId, Long> offsets) {
+        return Map.of();
+    }
 }

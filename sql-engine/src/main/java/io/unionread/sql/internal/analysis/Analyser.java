@@ -16,7 +16,7 @@ public final class Analyser {
     public static Plan analyse(Query query, Environment environment) {
         Analysis analysis = new Analysis(environment, new SymbolAllocator());
         Relation rows = new QueryAnalyser(analysis, query.sql()).query(query.root(), null);
-        return new Plan(rows, Analysis.columns(rows), analysis.symbols());
+        return new Plan(rows, rows.describeOutputs(), analysis.symbols());
     }
 
     /**

@@ -125,12 +125,6 @@ final class Analysis {
         }
     }
 
-    static List<SqlColumn> columns(Relation rows) {
-        return rows.outputs().stream()
-                .map(symbol -> new SqlColumn(symbol.name(), symbol.type()))
-                .toList();
-    }
-
     /** The columns under new names, or unchanged if there are none. */
     static List<SqlColumn> renamed(List<SqlColumn> columns, List<String> names) {
         if (names.isEmpty()) {
@@ -146,7 +140,7 @@ final class Analysis {
     }
 
     Relation rename(Relation rows, List<String> names) {
-        return convert(rows, renamed(columns(rows), names));
+        return convert(rows, renamed(rows.describeOutputs(), names));
     }
 
     /** The rows with each column converted to the type, and given the name, at its position. */
@@ -161,7 +155,7 @@ final class Analysis {
 
     private Relation project(
             Relation rows, List<SqlColumn> targets, BiFunction<Expression, SqlColumn, Expression> conversion) {
-        if (columns(rows).equals(targets)) {
+        if (rows.describeOutputs().equals(targets)) {
             return rows;
         }
         List<Symbol> before = rows.outputs();

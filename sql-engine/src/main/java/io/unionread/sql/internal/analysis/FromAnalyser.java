@@ -59,7 +59,7 @@ final class FromAnalyser {
         List<String> qualifier = alias.name().isEmpty() ? name : List.of(alias.name());
         List<Symbol> outputs = rows.outputs();
         int visible = rows instanceof Scan scan ? scan.table().visibleColumns() : outputs.size();
-        List<SqlColumn> columns = Analysis.renamed(Analysis.columns(rows).subList(0, visible), alias.columns());
+        List<SqlColumn> columns = Analysis.renamed(rows.describeOutputs().subList(0, visible), alias.columns());
         return new Input(
                 rows,
                 IntStream.range(0, outputs.size())

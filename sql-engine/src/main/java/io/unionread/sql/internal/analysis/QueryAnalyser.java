@@ -168,7 +168,7 @@ final class QueryAnalyser {
         if (operands.size() == 1) {
             return operands.get(0);
         }
-        List<SqlColumn> columns = new ArrayList<>(Analysis.columns(operands.get(0)));
+        List<SqlColumn> columns = new ArrayList<>(operands.get(0).describeOutputs());
         for (Relation operand : operands) {
             List<Symbol> outputs = operand.outputs();
             checkWidth(columns.size(), outputs.size());
@@ -204,7 +204,7 @@ final class QueryAnalyser {
             if (outer == null || rows.freeSymbols().isEmpty()) {
                 int id = analysis.symbols().newId();
                 definitions.put(id, rows);
-                inner = inner.knowing(query.name(), references(id, query.name(), Analysis.columns(rows)));
+                inner = inner.knowing(query.name(), references(id, query.name(), rows.describeOutputs()));
             } else {
                 // DuckDB gives wrong rows for a shared query that reads an outer column, so each mention gets a copy.
                 Iterator<Relation> first = List.of(rows).iterator();
@@ -228,7 +228,7 @@ final class QueryAnalyser {
         List<QueryNode> parts = union.operands();
         Relation anchor = query(
                 new QueryNode.SetOperation(union.at(), union.operator(), parts.subList(0, parts.size() - 1)), outer);
-        List<SqlColumn> columns = Analysis.renamed(Analysis.columns(anchor), query.columns()).stream()
+        List<SqlColumn> columns = Analysis.renamed(anchor.describeOutputs(), query.columns()).stream()
                 .map(column -> new SqlColumn(column.name(), roomy(column.type())))
                 .toList();
         int self = analysis.symbols().newId();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import io.unionread.planner.spi.ChangesUnknown;
 import io.unionread.sql.internal.catalog.InternalCatalog;
 import io.unionread.sql.internal.execution.ParquetFiles;
 import io.unionread.sql.internal.plan.Relation;
@@ -41,7 +42,10 @@ record InternalSource(ParquetFiles source, StoredTable table, TableStore store, 
 
     @Override
     public Changes since(Position earlier) {
-        ViewState.FilePosition then = requireNonNull(earlier.internal());
+        ViewState.FilePosition then = earlier.internal();
+        if (then == null) {
+            throw new ChangesUnknown("it has been dropped");
+        }
         List<DataFile> added = notIn(then.files(), table.files());
         List<DataFile> removed = notIn(table.files(), then.files());
         long count = added.isEmpty() && removed.isEmpty() ? 0 : Math.max(1, table.changedRows() - then.changedRows());

@@ -1,9 +1,11 @@
 package io.unionread.sql.internal.changes;
 
 import io.unionread.catalog.Catalog;
+import io.unionread.planner.ErrorKind;
 import io.unionread.planner.ReadMode;
 import io.unionread.planner.TableRef;
 import io.unionread.planner.TableView;
+import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.TablePin;
 import io.unionread.sql.internal.catalog.InternalCatalog;
 import io.unionread.sql.internal.execution.CatalogTable;
@@ -27,6 +29,7 @@ public final class Pins {
     private final Map<String, PinnedSource> sources = new HashMap<>();
     private final Map<InCatalog, ScanPlanner> ofTable = new HashMap<>();
     private final Map<InCatalog, TablePin> inFluss = new HashMap<>();
+    private @Nullable UnionReadException outage;
 
     /** @param mode the session's, or null for each catalog's */
     public Pins(InternalCatalog internal, TableStore store, @Nullable ReadMode mode, PlanBuilder plans) {
@@ -75,11 +78,20 @@ public final class Pins {
 
     /** Pins a {@linkplain #isTracked tracked} table, the first time that it is asked for. */
     public PinnedSource of(Table table) {
-        return sources.computeIfAbsent(
-                nameOf(table),
-                name -> table instanceof CatalogTable external
-                        ? pin(external)
-                        : new InternalSource((ParquetFiles) table, internal.pinned(idOf(table)), store, plans));
+        // A cluster that is down is not waited for once for each view.
+        if (outage != null) {
+            throw outage;
+        }
+        try {
+            return sources.computeIfAbsent(
+                    nameOf(table),
+                    name -> table instanceof CatalogTable external
+                            ? pin(external)
+                            : new InternalSource((ParquetFiles) table, internal.pinned(idOf(table)), store, plans));
+        } catch (UnionReadException e) {
+            outage = e.kind() == ErrorKind.UNAVAILABLE ? e : null;
+            throw e;
+        }
     }
 
     private PinnedSource pin(CatalogTable table) {

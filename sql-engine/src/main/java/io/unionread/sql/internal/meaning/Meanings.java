@@ -144,12 +144,13 @@ public final class Meanings {
             } else if (node instanceof Project project) {
                 return input.withColumns(
                         Map.copyOf(Maps.transformValues(project.columns(), value -> term(value, input.columns()))));
-            } else if (node instanceof Sort) {
-                return input;
+            } else if (node instanceof Sort sort) {
+                // What lies above may depend on the order: a LIMIT, a window, or a list of values.
+                return Meaning.of(Digests.of("sorted", input.rows(), digests.digest(sort.keys())), input.columns());
             } else if (node instanceof Limit limit) {
-                String order = limit.input() instanceof Sort sort ? digests.digest(sort.keys()) : "";
+
                 return Meaning.of(
-                        Digests.of("limit", input.rows(), order, String.valueOf(limit.count()), limit.offset()),
+                        Digests.of("limit", input.rows(), String.valueOf(limit.count()), limit.offset()),
                         input.columns());
             } else if (node instanceof Window window) {
                 Map<Symbol, Term> columns = new HashMap<>(input.columns());
@@ -172,8 +173,12 @@ public final class Meanings {
                     .map(set -> Digests.of(new TreeSet<>(Lists.transform(set, digests::digest))))
                     .sorted()
                     .toList();
+            // Two keys of one value differ in the sets that have only one of them.
+            boolean ambiguous = sets.size() > 1
+                    && aggregate.keys().stream().map(digests::digest).distinct().count()
+                            < aggregate.keys().size();
             return opaque(
-                    Digests.of("groups", input.rows(), sets),
+                    ambiguous ? Digests.unique() : Digests.of("groups", input.rows(), sets),
                     node,
                     column -> aggregate.calls().containsKey(column)
                             ? digests.digest(requireNonNull(aggregate.calls().get(column)))

@@ -1,6 +1,7 @@
 package io.unionread.sql.internal.plan;
 
 import com.google.common.collect.Maps;
+import io.unionread.sql.type.SqlColumn;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -66,6 +67,21 @@ public sealed interface Relation
     default void forEachNode(Consumer<Relation> action) {
         action.accept(this);
         children().forEach(child -> child.forEachNode(action));
+    }
+
+    /** Its outputs' names and types. */
+    default List<SqlColumn> describeOutputs() {
+        return outputs().stream()
+                .map(column -> new SqlColumn(column.name(), column.type()))
+                .toList();
+    }
+
+    /** The symbols that it needs of its inputs to give these outputs, unless it takes its inputs' columns by position. */
+    default Set<Symbol> neededBelow(Set<Symbol> needed) {
+        Set<Symbol> below = new HashSet<>(
+                this instanceof Aggregate aggregate ? aggregate.keys() : this instanceof Project ? Set.of() : needed);
+        expressions().forEach(expression -> below.addAll(expression.freeSymbols()));
+        return below;
     }
 
     /** With each scan replaced, in subqueries too. */

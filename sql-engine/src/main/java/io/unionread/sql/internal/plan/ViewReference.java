@@ -7,8 +7,6 @@ import java.util.List;
 public record ViewReference(String name, String id, Relation query) implements Table {
     @Override
     public List<SqlColumn> columns() {
-        return query.outputs().stream()
-                .map(column -> new SqlColumn(column.name(), column.type()))
-                .toList();
+        return query.describeOutputs();
     }
 }

@@ -104,12 +104,7 @@ public final class QueryAttempt implements ViewHost {
     }
 
     private Plan plan(Relation query) {
-        return new Plan(
-                query,
-                query.outputs().stream()
-                        .map(column -> new SqlColumn(column.name(), column.type()))
-                        .toList(),
-                views.plans().symbols());
+        return new Plan(query, query.describeOutputs(), views.plans().symbols());
     }
 
     private QuerySettings settings() {

@@ -26,7 +26,7 @@ final class InlineSharedQueries {
         for (Map.Entry<Integer, Relation> query :
                 Lists.reverse(List.copyOf(with.definitions().entrySet()))) {
             int reads = reads(users, query.getKey());
-            if (reads == 1 && !(query.getValue() instanceof Limit limit && limit.isFence())) {
+            if (reads == 1 && !isFenced(query.getValue())) {
                 users = (With) inline(users, query.getKey(), query.getValue());
             } else if (reads > 0) {
                 Map<Integer, Relation> kept = new LinkedHashMap<>(Map.ofEntries(query));
@@ -35,6 +35,12 @@ final class InlineSharedQueries {
             }
         }
         return users.definitions().isEmpty() ? users.body() : users;
+    }
+
+    private static boolean isFenced(Relation query) {
+        return query instanceof Project project
+                ? isFenced(project.input())
+                : query instanceof Limit limit && limit.isFence();
     }
 
     private static int reads(Relation node, int id) {

@@ -21,7 +21,6 @@ import io.unionread.sql.internal.plan.Relation.Window;
 import io.unionread.sql.internal.plan.Relation.With;
 import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Symbol;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,9 +66,7 @@ final class PruneColumns {
             return prune(window.input(), needed);
         }
         Relation narrowed = narrow(node, needed).map(UnaryOperator.identity(), this::pruneSubqueries);
-        Set<Symbol> below = new HashSet<>(
-                node instanceof Aggregate aggregate ? aggregate.keys() : node instanceof Project ? Set.of() : needed);
-        narrowed.expressions().forEach(expression -> below.addAll(expression.freeSymbols()));
+        Set<Symbol> below = narrowed.neededBelow(needed);
         if (node instanceof Join join && join.lateral()) {
             below.addAll(join.right().freeSymbols());
         }

@@ -7,12 +7,14 @@ import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.ExpressionText;
 import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Relation.Aggregate;
+import io.unionread.sql.internal.plan.Relation.Filter;
 import io.unionread.sql.internal.plan.Relation.Join;
 import io.unionread.sql.internal.plan.Relation.Limit;
 import io.unionread.sql.internal.plan.Relation.Project;
 import io.unionread.sql.internal.plan.Relation.Recursion;
 import io.unionread.sql.internal.plan.Relation.SetOperation;
 import io.unionread.sql.internal.plan.Relation.Sort;
+import io.unionread.sql.internal.plan.Relation.Unnest;
 import io.unionread.sql.internal.plan.Relation.Window;
 import io.unionread.sql.internal.plan.Relation.With;
 import io.unionread.sql.internal.plan.Scan;
@@ -99,7 +101,7 @@ final class Cuts {
         if (node instanceof With with) {
             return new With(with.definitions(), unsorted(with.body()));
         }
-        return isSorted(node) && !(node instanceof Limit)
+        return isSorted(node) && !(node instanceof Limit limit && limit.input() instanceof Sort)
                 ? unsorted(node.inputs().get(0))
                 : node;
     }
@@ -109,8 +111,11 @@ final class Cuts {
         if (node instanceof With with) {
             return isSorted(with.body());
         }
-        return node instanceof Sort
-                || (node instanceof Limit limit && limit.input() instanceof Sort)
-                || (node instanceof Project project && isSorted(project.input()));
+        boolean keepsOrder = node instanceof Project
+                || node instanceof Filter
+                || node instanceof Limit
+                || node instanceof Unnest
+                || node instanceof Window;
+        return node instanceof Sort || (keepsOrder && isSorted(node.inputs().get(0)));
     }
 }

@@ -64,9 +64,7 @@ public final class MaterializedView {
     }
 
     public List<SqlColumn> columns() {
-        return query.outputs().stream()
-                .map(column -> new SqlColumn(column.name(), column.type()))
-                .toList();
+        return query.describeOutputs();
     }
 
     /** The names of the tables that it reads. */

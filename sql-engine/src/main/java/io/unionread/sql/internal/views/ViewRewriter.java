@@ -7,7 +7,6 @@ import io.unionread.sql.internal.meaning.Meanings;
 import io.unionread.sql.internal.plan.Relation;
 import io.unionread.sql.internal.plan.Relation.Aggregate;
 import io.unionread.sql.internal.plan.Relation.Limit;
-import io.unionread.sql.internal.plan.Relation.Project;
 import io.unionread.sql.internal.plan.Relation.Recursion;
 import io.unionread.sql.internal.plan.Relation.SetOperation;
 import io.unionread.sql.internal.plan.Relation.Sort;
@@ -23,7 +22,6 @@ import io.unionread.sql.internal.tables.ViewState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +140,7 @@ public final class ViewRewriter {
     private record Search(List<Candidate> views, Meanings meanings, Supplier<Set<Integer>> lookedUp) {
         Relation in(Relation node, Set<Symbol> needed) {
             if (node instanceof Limit limit && limit.input() instanceof Sort sort) {
-                Relation rows = answer(node, below(sort, needed));
+                Relation rows = answer(node, sort.neededBelow(needed));
                 return rows == null ? inInputs(node, needed) : new Sort(rows, sort.keys());
             }
             Relation rows = Cuts.isSorted(node) ? null : answer(node, needed);
@@ -165,22 +163,13 @@ public final class ViewRewriter {
         }
 
         private Relation inInputs(Relation node, Set<Symbol> needed) {
-            Set<Symbol> below = below(node, needed);
+            Set<Symbol> below = node.neededBelow(needed);
             Predicate<Relation> byPosition = input -> node instanceof SetOperation
                     || node instanceof Recursion
                     || (node instanceof With with && input != with.body());
             return node.map(
                     input -> in(input, byPosition.test(input) ? Set.copyOf(input.outputs()) : below),
                     expression -> expression.mapSubqueries(query -> in(query, Set.copyOf(query.outputs()))));
-        }
-
-        private static Set<Symbol> below(Relation node, Set<Symbol> needed) {
-            Set<Symbol> below = new HashSet<>(
-                    node instanceof Aggregate aggregate
-                            ? aggregate.keys()
-                            : node instanceof Project ? Set.of() : needed);
-            node.expressions().forEach(expression -> below.addAll(expression.freeSymbols()));
-            return below;
         }
     }
 
