@@ -60,8 +60,9 @@ record ViewCase(Readers readers, Results results, boolean quick) {
         results.measure(setting, refresh, refresh.orders(), Question.GROUP_BY);
     }
 
+    /** The generator changes no key twice, so a table of under 200,000 keys gets fewer. */
     private static void change(Orders orders) {
-        orders.change((double) CHANGES / orders.keys());
+        orders.change(Math.min(0.01, (double) CHANGES / orders.keys()));
     }
 
     private static void run(Connection sql, String text) throws SQLException {
