@@ -141,6 +141,11 @@ public record SqlType(Kind kind, int precision, int scale, List<SqlColumn> child
         return isBetween(Kind.FLOAT, Kind.DOUBLE);
     }
 
+    /** Whether it is floating, or has a part that is. */
+    public boolean holdsFloats() {
+        return isFloating() || children.stream().map(SqlColumn::type).anyMatch(SqlType::holdsFloats);
+    }
+
     public boolean isNumber() {
         return isBetween(Kind.TINYINT, Kind.DOUBLE);
     }

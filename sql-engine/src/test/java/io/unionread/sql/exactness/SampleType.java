@@ -213,9 +213,11 @@ record SampleType(String declaration, List<Sample> samples) {
                 .toList();
     }
 
+    static final SampleType ONE_KEY = texts("STRING", "k");
+
     /** A type for the keys of maps. Paimon reads a map from Avro in an order of its own, so there it has one sample. */
     static SampleType mapKey(String lakeFormat) {
-        return lakeFormat.equals("avro") ? texts("STRING", "k") : STRING;
+        return lakeFormat.equals("avro") ? ONE_KEY : STRING;
     }
 
     /** Whether Fluss takes the type for a partition column. */

@@ -74,7 +74,7 @@ record TableShape(
                                                 && (!iceberg || type.tiersToIcebergAsKey()))
                                         .toList()));
             } else {
-                types.add(valueType(dice, lakeFormat, 3));
+                types.add(valueType(dice, lake, lakeFormat, 3));
             }
         }
         if (iceberg) {
@@ -103,19 +103,23 @@ record TableShape(
                 .toList();
     }
 
-    private static SampleType valueType(Dice dice, String lakeFormat, int depth) {
+    /** Iceberg reads a map from ORC in an order of its own. */
+    private static SampleType valueType(Dice dice, String lake, String lakeFormat, int depth) {
         if (depth == 0 || dice.percent(60)) {
             return dice.pick(scalars(lakeFormat));
         }
-        SampleType inner = valueType(dice, lakeFormat, depth - 1);
+        SampleType inner = valueType(dice, lake, lakeFormat, depth - 1);
         return dice.pick(
                 inner.array(),
-                SampleType.mapKey(lakeFormat).mapTo(inner),
-                inner.pairWith(valueType(dice, lakeFormat, depth - 1)));
+                (lake.equals("iceberg") && lakeFormat.equals("orc")
+                                ? SampleType.ONE_KEY
+                                : SampleType.mapKey(lakeFormat))
+                        .mapTo(inner),
+                inner.pairWith(valueType(dice, lake, lakeFormat, depth - 1)));
     }
 
     SampleType drawAddedType(Dice dice) {
-        return valueType(dice, options.get(FILE_FORMAT.get(lake)), 2);
+        return valueType(dice, lake, options.get(FILE_FORMAT.get(lake)), 2);
     }
 
     boolean keyed() {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableMap;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
 import io.unionread.sql.TestSession;
@@ -15,8 +16,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
@@ -41,10 +44,11 @@ class ViewAlgebraTest {
                     "SELECT g % 2, sum(x) / count(*), sum(m) FROM a WHERE s IN ('p', 'q') GROUP BY 1 HAVING count(x) > 1",
                     "SELECT g, s, grouping(s), avg(x) FROM a GROUP BY ROLLUP (g, s)"),
             List.of(
-                    "SELECT g, min(x) lo, max(s) hi, max(d) top FROM a GROUP BY g",
-                    "SELECT min(x), max(d) FROM a WHERE g IS NOT NULL"),
+                    "SELECT g, min(x) lo, max(s) hi, max(d) + 0 top FROM a GROUP BY g",
+                    "SELECT min(x), max(d) + 0 FROM a WHERE g IS NOT NULL"),
             List.of("SELECT g, sum(d) sd, avg(d) ad FROM a GROUP BY g", "SELECT count(d) FROM a"),
             List.of("SELECT count(*) n, sum(d) sd, min(m) lo FROM a WHERE x < 3"),
+            List.of("SELECT count(*) n, sum(x) sx FROM a WHERE x = 3 UNION ALL SELECT g, x FROM b WHERE x = 4"),
             List.of(
                     "SELECT s, count(DISTINCT x) xs, sum(DISTINCT g) gs, sum(m) sm FROM a GROUP BY s HAVING count(*) > 1",
                     "SELECT count(DISTINCT x, g) FROM a"),
@@ -109,6 +113,68 @@ class ViewAlgebraTest {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            SELECT count(*) n, sum(x) sx FROM a WHERE g = 1; 2|30
+            SELECT min(x) lo, max(x) hi FROM a WHERE g = 1; 10|20
+            SELECT count(DISTINCT x) n FROM a WHERE g = 1; 2
+            SELECT count(*) n, sum(x) sx FROM a WHERE g = 7; 0|NULL
+            SELECT g, sum(x) sx FROM a WHERE g = 1 GROUP BY g; 1|30
+            SELECT count(*) n FROM a JOIN a b ON a.id = b.id AND b.g = 1; 2
+            SELECT id, x FROM a WHERE id = 1; 1|10
+            SELECT x FROM a WHERE x = 20; 20
+            """)
+    void changesThatAViewFiltersOutLeaveItsRows(String query, String row) {
+        TestSession session = sql.nativePath().run("CREATE DATABASE internal." + db.name());
+        SandboxTable table =
+                db.table("a", "id INT, g INT, x BIGINT").primaryKey("id").create();
+        table.upsertAll(List.of(List.of(1, 1, 10L), List.of(2, 1, 20L)));
+        String view = ViewCheck.create(session, db.name() + ".v", query).name();
+        for (long x = 3; x <= 4; x++) {
+            table.upsertAll(List.of(List.of(3, 2, x)));
+            assertThat(session.rows("SELECT * FROM internal." + view)).containsExactly(row);
+            assertThat(session.refresh(view, "INCREMENTAL")).startsWith("INCREMENTAL");
+            assertThat(session.rows("SELECT * FROM internal." + view)).containsExactly(row);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TABLE", "MATERIALIZED VIEW"})
+    void storedZerosKeepTheirSigns(String kind) {
+        TestSession session = sql.nativePath().run("CREATE DATABASE internal." + db.name());
+        db.table("a", "id INT, d DOUBLE")
+                .primaryKey("id")
+                .create()
+                .upsertAll(IntStream.range(0, 100)
+                        .mapToObj(id -> List.<Object>of(id, id < 30 ? -0.0 : 0.0))
+                        .toList());
+        session.run("CREATE %s internal.%s.v AS SELECT d, array(d) AS nested FROM a".formatted(kind, db.name()));
+        assertThat(session.rows("SELECT * FROM internal.%s.v".formatted(db.name())))
+                .hasSize(100)
+                .filteredOn("-0|[-0]"::equals)
+                .hasSize(30);
+    }
+
+    @Test
+    void aMapThatTheLakeReorderedIsRemoved() {
+        TestSession session = sql.nativePath().run("CREATE DATABASE internal." + db.name());
+        SandboxTable table = db.table("a", "id INT, m MAP<STRING, INT>")
+                .primaryKey("id")
+                .property("paimon.file.format", "avro")
+                .create();
+        table.upsertAll(List.of(
+                        List.of(1, ImmutableMap.of("z", 1, "b", 2, "m", 3, "a", 4)),
+                        List.of(2, ImmutableMap.of("k", 5))))
+                .tier();
+        String view = ViewCheck.create(session, db.name() + ".v", "SELECT a.m FROM a JOIN a b ON a.id = b.id")
+                .name();
+        table.deleteAll(Stream.of(List.of(1)));
+        assertThat(session.rows("SELECT * FROM internal." + view)).containsExactly("{\"k\":5}");
+        assertThat(session.viewVerdicts()).contains("is not among the stored rows");
+        session.refresh(view, "AUTO");
+        assertThat(session.rows("SELECT * FROM internal." + view)).containsExactly("{\"k\":5}");
     }
 
     private Runnable writer(Source source, String name, TestSession session, Dice dice) {

@@ -21,7 +21,6 @@ import io.unionread.sql.internal.plan.Scan;
 import io.unionread.sql.internal.plan.Symbol;
 import io.unionread.sql.internal.plan.SymbolAllocator;
 import io.unionread.sql.internal.rewrite.Rewrites;
-import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -137,13 +136,8 @@ public final class PlanBuilder {
         if (value.type().isFloating()) {
             return Optional.of(call("negative_zero", SqlType.BOOLEAN, "$1 = 0 AND signbit($1)", value));
         }
-        return holdsFloats(value.type())
+        return value.type().holdsFloats()
                 ? Optional.of(call("text", SqlType.STRING, "replace(CAST($1 AS VARCHAR), '-nan', 'nan')", value))
                 : Optional.empty();
-    }
-
-    private static boolean holdsFloats(SqlType type) {
-        return type.isFloating()
-                || type.children().stream().map(SqlColumn::type).anyMatch(PlanBuilder::holdsFloats);
     }
 }

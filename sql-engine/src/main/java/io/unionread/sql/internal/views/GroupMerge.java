@@ -29,6 +29,10 @@ record GroupMerge(PlanBuilder plans, List<Symbol> key, List<Total> totals, Symbo
 
     /** The groups that the changes touch. One that has vanished counts 0. */
     Relation touched(Relation groups, SignedRows delta) {
+        if (key.isEmpty()) {
+            // The one group gets a row even if no change passes the view's filters.
+            return all(groups, delta);
+        }
         Relation shares = plans.share("changes", netted(delta));
         return merged(plans.byKey(Join.Kind.SEMI, groups, shares, key), shares, delta);
     }
