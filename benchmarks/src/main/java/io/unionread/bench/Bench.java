@@ -36,6 +36,7 @@ final class Bench implements Callable<Integer> {
         GROUPS,
         SCALE,
         PLANNING,
+        METADATA,
         ICEBERG
     }
 
@@ -61,7 +62,7 @@ final class Bench implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "PART",
-            description = "Measure only these of the parts that stand alone: search, tools, groups.")
+            description = "Measure only these of the parts that stand alone: search, tools, groups, metadata.")
     private Set<Part> only = EnumSet.noneOf(Part.class);
 
     @Option(
@@ -105,6 +106,12 @@ final class Bench implements Callable<Integer> {
             parts.removeAll(Set.of(Part.TRINO, Part.S3));
         }
         Files.createDirectories(out);
+        if (only.equals(Set.of(Part.METADATA))) {
+            Results results = new Results(1, out, ProcessHandle.current());
+            new MetadataCase(results, quick).measure();
+            write(results, size);
+            return 0;
+        }
         try (Sandbox sandbox = Sandbox.builder().heap("4g").start()) {
             Schedule schedule = new Schedule(sandbox, size, scaleUp ? size * 10 : size / 10, quick, parts);
             try {

@@ -16,7 +16,9 @@ enum Figure {
     VALUES("The CPU of a 5 MB INSERT, planned as expressions to read as a table", true, 10),
     BATCH("A JDBC batch, row by row to rewritten", true, 10),
     BITMAP("A distinct count by bitmap, to COUNT(DISTINCT)", false, 2),
-    GROUPS("The 99th percentile of look-ups, beside another group's scans to alone", false, 5);
+    GROUPS("The 99th percentile of look-ups, beside another group's scans to alone", false, 5),
+    SPLIT_TIME("Planning on simulated metadata, the time for a split with eight times the partitions", false, 1.5),
+    PLAN_HEAP("The heap that the largest of those plans was made in, to 512 MB", false, 1);
 
     private final String title;
     private final boolean atLeast;

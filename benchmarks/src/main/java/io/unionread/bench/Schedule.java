@@ -109,6 +109,9 @@ final class Schedule {
         if (chosen.contains(Part.TOOLS)) {
             new ToolsCase(readers, results, quick).measure(keys);
         }
+        if (chosen.contains(Part.METADATA)) {
+            new MetadataCase(results, quick).measure();
+        }
     }
 
     /** "Cold" means empty caches, not code that is still interpreted. */
