@@ -24,8 +24,6 @@ import org.apache.fluss.client.metadata.MetadataUpdater;
 import org.apache.fluss.cluster.Cluster;
 import org.apache.fluss.cluster.ServerNode;
 import org.apache.fluss.cluster.ServerType;
-import org.apache.fluss.config.ConfigOption;
-import org.apache.fluss.config.ConfigOptions;
 import org.apache.fluss.config.Configuration;
 import org.apache.fluss.config.FlussConfigUtils;
 import org.apache.fluss.exception.LeaderNotAvailableException;
@@ -71,14 +69,9 @@ final class ClusterServers extends MetadataUpdater implements AutoCloseable {
     static ClusterServers of(CatalogProperties properties) {
         Map<String, String> options = properties.withPrefix("fluss.");
         options.keySet().removeIf(key -> key.startsWith("union_read.") || key.startsWith("lake."));
-        for (ConfigOption<String> option :
-                List.of(ConfigOptions.CLIENT_SASL_JAAS_USERNAME, ConfigOptions.CLIENT_SASL_JAAS_PASSWORD)) {
-            // The client puts these between the quotes of a JAAS text as they are.
-            options.computeIfPresent(
-                    option.key(), (key, text) -> text.replace("\\", "\\\\").replace("\"", "\\\""));
-        }
         Configuration configuration = Configuration.fromMap(options);
         FlussConfigUtils.validateClientConfigs(configuration);
+        PlainLogin.replaceBuiltIn(configuration);
         RpcClient rpc = RpcClient.create(configuration, new ClientMetricGroup(NOPMetricRegistry.INSTANCE, "unionread"));
         return new ClusterServers(new WatchedRpc(rpc), configuration, properties.bootstrapServers());
     }
