@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>io.unionread</groupId><artifactId>trino-plugin</artifactId><version>0.1.0</version></parent>
   <artifactId>trino-local-483</artifactId>
-  <description>A Trino 483 cluster in one JVM that loads the packaged plugin.</description>
+  <description>A Trino 483 cluster on loopback that loads the packaged plugin.</description>
 
   <properties>
     <trino.version>483</trino.version>

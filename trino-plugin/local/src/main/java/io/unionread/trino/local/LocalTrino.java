@@ -1,34 +1,29 @@
 package io.unionread.trino.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.unionread.trino.local.Console.ERR;
+import static io.unionread.trino.local.Console.OUT;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.inject.Key;
-import io.airlift.log.Level;
-import io.airlift.log.Logging;
 import io.trino.server.PluginInstaller;
 import io.trino.server.testing.TestingTrinoServer;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.TestingSession;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The program behind {@code run-local}. Each node loads the plugin's folder in a class loader of its own. */
+/** The program behind {@code run-local}, and the coordinator. Each node loads the plugin in a class loader of its own. */
 @Command(
         name = "run-local",
         sortOptions = false,
@@ -38,11 +33,11 @@ import picocli.CommandLine.Option;
 public final class LocalTrino implements Callable<Integer> {
     static final String NO_LOGIN = "It is a test tool: any account on this machine can connect and read the catalog.";
 
+    static final String ENVIRONMENT = "testing";
+
     private static final int MAX_WORKERS = 16;
 
-    // Trino's logging takes over System.out and System.err.
-    private static final PrintWriter OUT = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-    private static final PrintWriter ERR = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    private final List<WorkerProcess> children = new CopyOnWriteArrayList<>();
 
     @Option(names = "--bootstrap", paramLabel = "HOST:PORT", required = true, description = "The Fluss cluster.")
     private String bootstrap = "";
@@ -52,6 +47,9 @@ public final class LocalTrino implements Callable<Integer> {
             paramLabel = "N",
             description = "Workers beside the coordinator, which scans only if there is none. Default: 2.")
     private int workers = 2;
+
+    @Option(names = "--processes", description = "Give each worker a process of its own, and print their ids.")
+    private boolean processes;
 
     @Option(names = "--port", paramLabel = "P", description = "The coordinator's port; 0 for any. Default: 8080.")
     private int port = 8080;
@@ -88,34 +86,61 @@ public final class LocalTrino implements Callable<Integer> {
         }
         checkPortIsFree();
         ERR.println("Starting Trino " + version + "... " + NO_LOGIN);
-        Logging logging = Logging.initialize();
-        logging.setRootLevel(Level.ERROR);
-        logging.setLevel("io.unionread", Level.WARN);
+        Console.startLogging();
+        ClusterFolder folder = ClusterFolder.create(Path.of(System.getProperty("unionread.trino.plugin")));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(folder)));
+        System.setProperty(
+                "java.io.tmpdir", folder.createTempFolder("coordinator").toString());
 
-        DistributedQueryRunner cluster = start();
+        DistributedQueryRunner cluster = start(folder);
+        for (int number = 1; processes && number <= workers; number++) {
+            children.add(new WorkerProcess(number, folder, Release.discovery(cluster.getCoordinator())));
+        }
         for (TestingTrinoServer node : cluster.getServers()) {
             node.getInstance(Key.get(PluginInstaller.class)).loadPlugins();
         }
         properties.put("fluss.bootstrap.servers", bootstrap);
         cluster.createCatalog("fluss", "union_read", properties);
+        List<String> ready = awaitChildren(cluster.getCoordinator());
         OUT.println("Listening on " + cluster.getCoordinator().getBaseUrl());
+        ready.forEach(OUT::println);
         Thread.currentThread().join();
         return 0;
     }
 
-    /** The testing server binds to loopback alone. */
-    private DistributedQueryRunner start() throws Exception {
-        Path folder = Files.createTempDirectory("unionread-trino-");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
-        Path plugin = Path.of(System.getProperty("unionread.trino.plugin"));
-        Files.createSymbolicLink(folder.resolve(plugin.getFileName()), plugin);
+    /** Starts the nodes of this JVM. The testing server binds to loopback alone. */
+    private DistributedQueryRunner start(ClusterFolder folder) throws Exception {
         DistributedQueryRunner.Builder<?> cluster = DistributedQueryRunner.builder(
                 TestingSession.testSessionBuilder().build());
-        cluster.setBaseDataDir(Optional.of(folder));
+        cluster.setEnvironment(ENVIRONMENT);
+        cluster.setBaseDataDir(Optional.of(folder.plugins()));
         cluster.addCoordinatorProperty("http-server.http.port", String.valueOf(port));
         cluster.addCoordinatorProperty("node-scheduler.include-coordinator", String.valueOf(workers == 0));
-        Release.configure(cluster, workers, folder);
+        if (processes) {
+            WorkerMain.PATIENCE.forEach(cluster::addCoordinatorProperty);
+        }
+        Release.configure(cluster, processes ? 0 : workers, folder);
         return cluster.build();
+    }
+
+    /** Returns a line for each, once the coordinator would give them tasks. */
+    private List<String> awaitChildren(TestingTrinoServer coordinator) throws IOException, InterruptedException {
+        List<String> lines = new ArrayList<>();
+        for (WorkerProcess child : children) {
+            lines.add(child.awaitReady());
+        }
+        while (Release.activeWorkers(coordinator)
+                < children.stream().filter(WorkerProcess::isAlive).count()) {
+            Thread.sleep(100);
+        }
+        return lines;
+    }
+
+    private void stop(ClusterFolder folder) {
+        children.forEach(WorkerProcess::stop);
+        if (!folder.delete()) {
+            ERR.println("WARNING: Some files in " + folder.path() + " were not deleted. Delete that folder.");
+        }
     }
 
     private void checkPortIsFree() throws IOException {
@@ -124,14 +149,6 @@ public final class LocalTrino implements Callable<Integer> {
         } catch (IOException | IllegalArgumentException e) {
             throw new IOException(
                     "Cannot listen on port %d: %s. Choose another --port.".formatted(port, e.getMessage()), e);
-        }
-    }
-
-    private static void delete(Path folder) {
-        try {
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,5 @@
 /**
- * Runs a Trino cluster in one JVM, to try the plugin and to test it. It depends on Trino's testing server alone, and
+ * Runs a Trino cluster on loopback, to try the plugin and to test it. It depends on Trino's testing server alone, and
  * meets the plugin only as a folder of jars.
  */
 @NullMarked
