@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>io.unionread</groupId><artifactId>trino-plugin</artifactId><version>0.1.0</version></parent>
   <artifactId>trino-local-435</artifactId>
-  <description>A Trino 435 cluster in one JVM that loads the packaged plugin. Also holds the tests of both plugins.</description>
+  <description>A Trino 435 cluster on loopback that loads the packaged plugin. Also holds the tests of both plugins.</description>
 
   <dependencyManagement>
     <dependencies>
@@ -65,6 +65,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Off in run-local's build, which so downloads no Hadoop server. -->
+      <id>hadoop-services</id>
+      <activation><property><name>!maven.test.skip</name></property></activation>
+      <dependencies>
+        <!-- Only so that it is built before the tests run. -->
+        <dependency>
+          <groupId>io.unionread</groupId><artifactId>sandbox-hadoop</artifactId><version>${project.version}</version><scope>test</scope>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>trino-483</id>
       <activation><property><name>env.JAVA25_HOME</name></property></activation>

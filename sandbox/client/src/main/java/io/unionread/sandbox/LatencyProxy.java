@@ -1,5 +1,7 @@
 package io.unionread.sandbox;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a loopback HTTP server seem far away, by holding each request for a fixed time. It passes bytes on unchanged,
@@ -25,14 +28,18 @@ public final class LatencyProxy implements AutoCloseable {
     private final Duration delay;
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong dropped = new AtomicLong();
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("latency-proxy-%d")
             .setDaemon(true)
             .build());
 
+    private volatile @Nullable String unwanted;
+
     private interface Step {
-        void before(int byteCount) throws InterruptedException;
+        /** Says whether these bytes go on. */
+        boolean before(byte[] buffer, int byteCount) throws InterruptedException;
     }
 
     public LatencyProxy(int targetPort, Duration delay) {
@@ -55,6 +62,22 @@ public final class LatencyProxy implements AutoCloseable {
         return "http://127.0.0.1:" + listener.getLocalPort();
     }
 
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /**
+     * Leaves the requests that hold this text unanswered for ever, or none if it is null. It works for any protocol
+     * whose client writes a request at once, as that of an HDFS NameNode does.
+     */
+    public void dropRequestsWith(@Nullable String text) {
+        unwanted = text;
+    }
+
+    public long dropped() {
+        return dropped.get();
+    }
+
     public long requests() {
         return requests.get();
     }
@@ -69,15 +92,22 @@ public final class LatencyProxy implements AutoCloseable {
         try (client;
                 Socket server = new Socket(listener.getInetAddress(), targetPort)) {
             AtomicBoolean answered = new AtomicBoolean(true);
-            threads.submit(() -> pump(client, server, count -> {
+            threads.submit(() -> pump(client, server, (buffer, count) -> {
+                String text = unwanted;
+                if (text != null && new String(buffer, 0, count, ISO_8859_1).contains(text)) {
+                    dropped.incrementAndGet();
+                    return false;
+                }
                 if (answered.getAndSet(false)) {
                     requests.incrementAndGet();
                     Thread.sleep(delay.toMillis());
                 }
+                return true;
             }));
-            return pump(server, client, count -> {
+            return pump(server, client, (buffer, count) -> {
                 answered.set(true);
                 bytes.addAndGet(count);
+                return true;
             });
         } finally {
             open.remove(client);
@@ -92,9 +122,10 @@ public final class LatencyProxy implements AutoCloseable {
             byte[] buffer = new byte[1 << 18];
             long total = 0;
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                step.before(count);
-                to.getOutputStream().write(buffer, 0, count);
-                total += count;
+                if (step.before(buffer, count)) {
+                    to.getOutputStream().write(buffer, 0, count);
+                    total += count;
+                }
             }
             return total;
         }
