@@ -23,6 +23,15 @@
   <dependencies>
     <dependency><groupId>io.trino</groupId><artifactId>trino-spi</artifactId><version>${trino.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>io.unionread</groupId><artifactId>scanner-jni</artifactId><version>${project.version}</version></dependency>
+    <!-- For the two classes of metrics that a coordinator can read. -->
+    <dependency>
+      <groupId>io.trino</groupId><artifactId>trino-plugin-toolkit</artifactId><version>${trino.version}</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId><artifactId>units</artifactId><version>1.13</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-jdk14</artifactId><version>${slf4j.version}</version><scope>runtime</scope></dependency>
     <!-- Trino's JSON mapper defines lambdas in the plugin's class loader, and they call this library. -->
     <dependency><groupId>com.fasterxml.jackson.module</groupId><artifactId>jackson-module-blackbird</artifactId><scope>runtime</scope></dependency>

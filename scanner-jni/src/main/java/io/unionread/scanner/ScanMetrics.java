@@ -39,6 +39,11 @@ public final class ScanMetrics {
                 .toList();
     }
 
+    /** What the scans hold at this moment: their share of the working heap, and the tails that they are handing over. */
+    public long heldBytes() {
+        return counters.held().get();
+    }
+
     private static Kind kind(String name) {
         return name.endsWith("Time") ? Kind.TIMER : name.endsWith("Bytes") ? Kind.BYTES : Kind.COUNTER;
     }

@@ -25,7 +25,7 @@ public final class ScanOptions {
     /** Batches of up to 8,192 rows, with caches on. */
     public static ScanOptions defaults() {
         return new ScanOptions(
-                new ScanContext(DEFAULT_BATCH_SIZE, true, new Counters(), List.of(), UnaryOperator.identity()),
+                new ScanContext(DEFAULT_BATCH_SIZE, true, new Counters(), List.of(), UnaryOperator.identity(), true),
                 CancellationFlag.NONE);
     }
 
@@ -33,19 +33,26 @@ public final class ScanOptions {
     public ScanOptions withBatchSize(int rows) {
         checkArgument(rows > 0, "batch size %s is not positive", rows);
         return new ScanOptions(
-                new ScanContext(rows, scan.caches(), scan.counters(), scan.tailColumns(), scan.localCopy()), flag);
+                new ScanContext(rows, scan.caches(), scan.counters(), scan.tailColumns(), scan.localCopy(), true),
+                flag);
     }
 
     /** With caches off, a scan neither uses nor fills them. */
     public ScanOptions withCaches(boolean on) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), on, scan.counters(), scan.tailColumns(), scan.localCopy()), flag);
+                new ScanContext(scan.batchSize(), on, scan.counters(), scan.tailColumns(), scan.localCopy(), true),
+                flag);
     }
 
     public ScanOptions withMetrics(ScanMetrics metrics) {
         return new ScanOptions(
                 new ScanContext(
-                        scan.batchSize(), scan.caches(), metrics.counters(), scan.tailColumns(), scan.localCopy()),
+                        scan.batchSize(),
+                        scan.caches(),
+                        metrics.counters(),
+                        scan.tailColumns(),
+                        scan.localCopy(),
+                        true),
                 flag);
     }
 
@@ -64,7 +71,7 @@ public final class ScanOptions {
     public ScanOptions withTailColumns(List<Column> columns) {
         return new ScanOptions(
                 new ScanContext(
-                        scan.batchSize(), scan.caches(), scan.counters(), List.copyOf(columns), scan.localCopy()),
+                        scan.batchSize(), scan.caches(), scan.counters(), List.copyOf(columns), scan.localCopy(), true),
                 flag);
     }
 
@@ -74,7 +81,8 @@ public final class ScanOptions {
      */
     public ScanOptions withLocalCopies(UnaryOperator<LakeFile> copyOf) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), scan.caches(), scan.counters(), scan.tailColumns(), copyOf), flag);
+                new ScanContext(scan.batchSize(), scan.caches(), scan.counters(), scan.tailColumns(), copyOf, true),
+                flag);
     }
 
     CancellationFlag flag() {

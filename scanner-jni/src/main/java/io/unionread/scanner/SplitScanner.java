@@ -1,21 +1,30 @@
 package io.unionread.scanner;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.spi.BlobRange;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.spi.LakeIndexes;
+import io.unionread.catalog.storage.FileCache;
 import io.unionread.planner.Column;
+import io.unionread.planner.ErrorKind;
 import io.unionread.planner.Filter;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
+import io.unionread.planner.RowSpan;
+import io.unionread.planner.ScanPlan;
+import io.unionread.planner.ScanRequest;
 import io.unionread.planner.Split;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableRef;
+import io.unionread.planner.Unexpired;
 import io.unionread.planner.UnionReadException;
 import io.unionread.scanner.internal.PullStream;
 import io.unionread.scanner.internal.ScanContext;
 import io.unionread.scanner.internal.merge.SplitRows;
+import io.unionread.scanner.internal.rows.FrozenRows;
 import io.unionread.scanner.internal.rows.HeapRows;
 import io.unionread.scanner.spi.RowFold;
 import java.util.ArrayList;
@@ -24,18 +33,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the splits that a catalog planned, here or in another process. It is thread-safe and is meant to live as long
  * as its catalog, since what it caches is of use to no other scanner. It fails only with {@link UnionReadException}.
  */
 public final class SplitScanner {
+    private final Catalog catalog;
     private final Connections connections;
+    private final @Nullable FileCache files;
     private final SplitRows rows;
 
     /** The scanner borrows both arguments, and has nothing of its own to close. */
     public SplitScanner(Catalog catalog, ScanMemory memory) {
+        this.catalog = catalog;
+        this.files = memory.files();
         this.connections = Connections.of(catalog);
         this.rows = new SplitRows(connections, memory.budget());
     }
@@ -52,13 +68,34 @@ public final class SplitScanner {
 
     /** The same, but it may leave out rows that fail the filter. A server that keeps statistics then sends less of a log. */
     public Batches open(Split split, List<Column> columns, Filter filter, ScanOptions options) {
-        ScanContext scan = options.context();
+        return open(split, null, columns, filter, options);
+    }
+
+    /**
+     * The rows of a lake split, {@linkplain Unexpired expiring} or not, that lie in one of the spans into which it was
+     * {@linkplain RowSpan#cut cut}. The spans of one scanner share the split's tail and dead rows through the caches.
+     */
+    public Batches openSpan(Split split, RowSpan span, List<Column> columns, ScanOptions options) {
+        checkArgument(
+                Unexpired.unwrap(split) instanceof LakeSplit lake && span.to() <= lake.rows(),
+                "%s is no span of this split",
+                span);
+        return open(split, span.length() == ScanPlan.estimatedRows(split) ? null : span, columns, Filter.ALL, options);
+    }
+
+    private Batches open(
+            Split split, @Nullable RowSpan span, List<Column> columns, Filter filter, ScanOptions options) {
         List<Column> distinct = HeapRows.distinct(columns, List.of());
+        BiFunction<Split, ScanContext, PullStream<FrozenRows>> read =
+                (source, scan) -> rows.read(source, span, distinct, filter, span == null ? scan : scan.forSpan());
         return new SplitBatches(
                 split.table(),
                 SplitCounters.of(split),
                 ArrowTypes.schema(columns),
-                PullStream.lazy(() -> rows.read(split, distinct, filter, scan)),
+                files != null && options.context().caches() && Unexpired.unwrap(split) instanceof LakeSplit
+                        ? new LocalCopies(files, true)
+                                .read(catalog, split, columns.isEmpty() ? new RowSpan(0, 0) : span, options, read)
+                        : PullStream.lazy(() -> read.apply(split, options.context())),
                 options);
     }
 
@@ -88,6 +125,37 @@ public final class SplitScanner {
                 ArrowTypes.schema(columns),
                 PullStream.lazy(() -> rows.lookUp(lookup, distinct, options.context())),
                 options);
+    }
+
+    /**
+     * A request's rows as they are when the first batch is asked for: by a {@linkplain Catalog#lookup look-up}, or from a new
+     * plan if that is no longer possible. It is for a host that has found a look-up in another process.
+     */
+    public Batches lookUpOrScan(ScanRequest request, long limit, ScanOptions options) {
+        List<Column> columns = HeapRows.distinct(request.columns(), List.of());
+        ScanContext scan = options.context();
+        return new SplitBatches(
+                request.table().ref(),
+                SplitCounters.LOOKUP,
+                ArrowTypes.schema(request.columns()),
+                PullStream.lazy(() -> tryLookUp(request, limit, columns, scan)
+                        .orElseGet(() -> PullStream.concat(catalog.plan(request).splits().stream()
+                                .<Supplier<PullStream<FrozenRows>>>map(
+                                        split -> () -> rows.read(split, null, columns, request.filter(), scan))
+                                .toList()))),
+                options);
+    }
+
+    private Optional<PullStream<FrozenRows>> tryLookUp(
+            ScanRequest request, long limit, List<Column> columns, ScanContext scan) {
+        try {
+            return catalog.lookup(request, limit).map(lookup -> rows.lookUp(lookup, columns, scan));
+        } catch (UnionReadException e) {
+            if (e.kind() != ErrorKind.STALE_PLAN) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /**

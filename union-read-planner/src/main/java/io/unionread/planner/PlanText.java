@@ -59,6 +59,13 @@ public final class PlanText {
         return split instanceof LogRange ? "LOG" : split instanceof PkTail ? "PK_TAIL" : "PK_FULL";
     }
 
+    /** The same in one line, without the splits. */
+    public String summary() {
+        return lines().stream()
+                .filter(line -> !line.startsWith(" ") && !line.startsWith("columns: ") && !line.startsWith("filter: "))
+                .collect(Collectors.joining("; "));
+    }
+
     private String flussScan() {
         List<LakeSplit> lake = splits(LakeSplit.class);
         TableView view = plan.request().view();

@@ -1,5 +1,6 @@
 package io.unionread.planner;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -64,6 +65,26 @@ public record ScanPlan(
             return tail.end() - tail.start();
         }
         return ((PkFull) split).end();
+    }
+
+    /** Few splits that are sure to give so many rows without being read, or else all of them. */
+    public List<Split> splitsFor(long rows) {
+        List<Split> first = new ArrayList<>();
+        long sure = 0;
+        for (LakeSplit lake : request.filter().equals(Filter.ALL) ? splits(LakeSplit.class) : List.<LakeSplit>of()) {
+            PkTail tail = lake.suppressedBy();
+            long least = lake.rows() - (tail == null ? 0 : estimatedRows(tail));
+            if (least > 0
+                    && lake.merge() == LakeSplit.Merge.NONE
+                    && lake.files().stream().noneMatch(LakeFile::hasDeletes)) {
+                first.add(lake);
+                sure += least;
+                if (sure >= rows) {
+                    return first;
+                }
+            }
+        }
+        return splits;
     }
 
     /** The plan for people: Doris's {@code flussScan:} line, then the splits. Long lists are cut unless verbose. */

@@ -1,5 +1,6 @@
 package io.unionread.planner;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,13 @@ public record Unexpired(
     /** The split that reads the rows, expired or not. */
     public static Split unwrap(Split split) {
         return split instanceof Unexpired unexpired ? unexpired.split : split;
+    }
+
+    /** Changes the split that reads the rows, and keeps any expiry. */
+    public static Split within(Split split, UnaryOperator<Split> change) {
+        return split instanceof Unexpired kept
+                ? new Unexpired(change.apply(kept.split), kept.column, kept.cutoff, kept.zone)
+                : change.apply(split);
     }
 
     @Override

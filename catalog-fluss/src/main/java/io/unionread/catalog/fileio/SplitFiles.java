@@ -26,13 +26,16 @@ public final class SplitFiles extends ForwardingFileIO {
     private final List<LakeFile> files;
     private final Map<Path, Integer> positions = new HashMap<>();
     private final TrafficListener traffic;
+    private final int ahead;
     /** Between requests these hold no connection, so one that is never read needs no closing. */
     private final Map<Integer, RemoteInput> openedEarly = new HashMap<>();
     /** A merge reads a file twice: its keys, and later its rows. */
     private final Map<Integer, byte[]> footers = new ConcurrentHashMap<>();
 
-    public SplitFiles(FileIO storage, List<LakeFile> files, TrafficListener traffic) {
+    /** @param inOrder whether the reader of one file goes on to the next */
+    public SplitFiles(FileIO storage, List<LakeFile> files, boolean inOrder, TrafficListener traffic) {
         super(storage);
+        this.ahead = inOrder ? FILES_AHEAD : 0;
         this.files = files;
         this.traffic = traffic;
         for (int i = 0; i < files.size(); i++) {
@@ -53,7 +56,7 @@ public final class SplitFiles extends ForwardingFileIO {
         RemoteInput early = openedEarly.remove(position);
         SeekableInputStream in = early == null ? open(position) : early;
         if (in instanceof RemoteInput remote) {
-            for (int next = position + 1; next < files.size() && next <= position + FILES_AHEAD; next++) {
+            for (int next = position + 1; next < files.size() && next <= position + ahead; next++) {
                 if (!files.get(next).local() && !openedEarly.containsKey(next)) {
                     openedEarly.put(next, (RemoteInput) open(next));
                 }

@@ -59,6 +59,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.fluss.metadata.DataLakeFormat;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
@@ -177,8 +178,16 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
                         table,
                         planning(
                                         table,
-                                        () -> Listings.checkConsistent(planner.plan(
-                                                ofTable.iterator().next().table(), List.copyOf(ofTable))))
+                                        () ->
+                                                planner
+                                                        .plan(
+                                                                ofTable.iterator()
+                                                                        .next()
+                                                                        .table(),
+                                                                List.copyOf(ofTable))
+                                                        .stream()
+                                                        .map(Listings.newConsistencyCheck())
+                                                        .toList())
                                 .iterator()));
         return requests.stream()
                 .map(r -> requireNonNull(plans.get(r.table().ref())).next())
@@ -188,11 +197,12 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
     @Override
     public Function<ScanRequest, ScanPlan> newStatement() {
         Map<Long, GrowingPin> pins = new HashMap<>();
+        UnaryOperator<ScanPlan> check = Listings.newConsistencyCheck();
         return request -> {
             TableDef table = request.table();
             GrowingPin pin = pins.computeIfAbsent(table.ref().id(), id -> new GrowingPin());
-            return planning(table.ref(), () -> Listings.checkConsistent(planner.plan(table, List.of(request), pin)))
-                    .get(0);
+            return check.apply(planning(table.ref(), () -> planner.plan(table, List.of(request), pin))
+                    .get(0));
         };
     }
 

@@ -31,6 +31,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A lake with no Fluss in front of it. Each table is read as a Fluss table's {@code $lake} is. */
@@ -91,9 +93,14 @@ public final class WarehouseCatalog implements Catalog, Connections {
 
     @Override
     public List<ScanPlan> plan(List<ScanRequest> requests) {
+        return requests.stream().map(newStatement()).toList();
+    }
+
+    @Override
+    public Function<ScanRequest, ScanPlan> newStatement() {
         Map<TableRef, Listing> pinned = new HashMap<>();
-        List<ScanPlan> plans = new ArrayList<>();
-        for (ScanRequest request : requests) {
+        UnaryOperator<ScanPlan> check = Listings.newConsistencyCheck();
+        return request -> {
             TableDef table = request.table();
             if (request.view() == TableView.LOG || request.view() == TableView.CHANGELOG) {
                 throw new UnionReadException(
@@ -116,9 +123,8 @@ public final class WarehouseCatalog implements Catalog, Connections {
             if (version instanceof Version.Current) {
                 pinned.putIfAbsent(table.ref(), listing);
             }
-            plans.add(plan(request, listing));
-        }
-        return Listings.checkConsistent(plans);
+            return check.apply(plan(request, listing));
+        };
     }
 
     private static ScanPlan plan(ScanRequest request, Listing listing) {

@@ -16,8 +16,11 @@ public interface PaimonStorage extends LakeTable {
     /** The catalog's option that accepts an ORC file's CHAR values without their trailing spaces. */
     String TRIM_ORC_CHARS = "orc.trim-chars";
 
-    /** The table to read a split with. In place of a remote file, the split may name a local copy. */
-    FileStoreTable table(LakeSplit split, TrafficListener traffic);
+    /** The table to read a split with. In place of a remote file, the split may name a local copy.
+     *
+     * @param inOrder whether to fetch the start of each file while the one before it is read
+     */
+    FileStoreTable table(LakeSplit split, boolean inOrder, TrafficListener traffic);
 
     /** The zones that the JVM may have been in which wrote a file. */
     List<TimeZone> writerZones(DataFileMeta file);

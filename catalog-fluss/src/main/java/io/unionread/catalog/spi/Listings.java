@@ -11,7 +11,8 @@ import io.unionread.planner.spi.LakeSource.Listing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Listings of snapshots. A snapshot never changes, so neither does what a filter leaves of one. */
 public final class Listings {
@@ -19,22 +20,22 @@ public final class Listings {
 
     private Listings() {}
 
-    /** Fails with STALE_PLAN if a branch or tag has moved between two of one statement's plans that name it. */
-    public static List<ScanPlan> checkConsistent(List<ScanPlan> plans) {
-        Map<List<Object>, ScanPlan> first = new HashMap<>();
-        for (ScanPlan plan : plans) {
+    /** Passes one statement's plans. It fails with STALE_PLAN if a branch or tag has moved between two that name it. */
+    public static UnaryOperator<ScanPlan> newConsistencyCheck() {
+        Map<List<Object>, Optional<Long>> seen = new HashMap<>();
+        return plan -> {
             ScanRequest request = plan.request();
-            ScanPlan earlier = request.view() == TableView.LAKE
-                    ? first.putIfAbsent(List.of(request.table().ref(), request.version()), plan)
-                    : null;
-            if (earlier != null && !Objects.equals(earlier.snapshotId(), plan.snapshotId())) {
+            Optional<Long> snapshot = Optional.ofNullable(plan.snapshotId());
+            if (request.view() == TableView.LAKE
+                    && !seen.computeIfAbsent(List.of(request.table().ref(), request.version()), any -> snapshot)
+                            .equals(snapshot)) {
                 throw new UnionReadException(
                         ErrorKind.STALE_PLAN,
                         "The lake of %s changed between two references to it. Run the query again, or name a snapshot."
                                 .formatted(request.table().name()));
             }
-        }
-        return plans;
+            return plan;
+        };
     }
 
     /** A cache for one table, bounded by the number of files. */

@@ -31,6 +31,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
@@ -64,6 +65,7 @@ public final class FileCache implements AutoCloseable {
             .setNameFormat("unionread-file-cache")
             .setDaemon(true)
             .build());
+    private final AtomicLong queuedBytes = new AtomicLong();
     private final long maxBytes;
     private final AbstractCache.SimpleStatsCounter lookups = new AbstractCache.SimpleStatsCounter();
     /** Never closed, since a query may end after the cache. */
@@ -150,13 +152,16 @@ public final class FileCache implements AutoCloseable {
     private void fillLater(LakeFile file, Callable<RemoteFile> remote) {
         String name = name(file);
         try {
-            if (queued.add(name)) {
+            // Of a scan that is larger than the cache, later copies would only evict the earlier ones.
+            if (queuedBytes.get() + file.bytes() <= maxBytes && queued.add(name)) {
+                queuedBytes.addAndGet(file.bytes());
                 filler.execute(() -> {
                     try (RemoteFile source = remote.call()) {
                         fill(name, file.bytes(), source);
                     } catch (Exception e) {
                         LOG.warn("Cannot cache {} in {}", file.path(), folder, e);
                     } finally {
+                        queuedBytes.addAndGet(-file.bytes());
                         queued.remove(name);
                     }
                 });
@@ -263,6 +268,7 @@ public final class FileCache implements AutoCloseable {
     private synchronized FileLeases leases() throws IOException {
         if (leases == null) {
             OwnerOnly.createFolder(requireNonNull(folder.getParent()));
+            OwnerOnly.checkIsOwn(requireNonNull(folder.getParent()));
             OwnerOnly.createFolder(folder);
             leases = FileLeases.open(folder, "locks");
         }

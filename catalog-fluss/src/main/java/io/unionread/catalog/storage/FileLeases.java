@@ -11,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -53,7 +54,12 @@ public final class FileLeases implements Closeable {
     public synchronized boolean acquire(long number, boolean shared) throws IOException {
         FileLock lock = held.get(number);
         if (lock == null) {
-            lock = channel.tryLock(number, 1, shared);
+            try {
+                lock = channel.tryLock(number, 1, shared);
+            } catch (OverlappingFileLockException e) {
+                // A copy of this class in another class loader holds it.
+                return false;
+            }
             if (lock == null) {
                 return false;
             }

@@ -22,4 +22,16 @@ public final class OwnerOnly {
         Files.createDirectories(folder, FOLDER);
         Files.setPosixFilePermissions(folder, FOLDER.value());
     }
+
+    /** Root may use a folder that another account has prepared, but must not trust what is in it. */
+    static void checkIsOwn(Path folder) throws IOException {
+        Path own = Files.createTempFile(folder, "owner", null, FILE);
+        try {
+            if (!Files.getOwner(own).equals(Files.getOwner(folder))) {
+                throw new IOException(folder + " belongs to another account. Remove it, or name another folder.");
+            }
+        } finally {
+            Files.delete(own);
+        }
+    }
 }

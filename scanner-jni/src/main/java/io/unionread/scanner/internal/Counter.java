@@ -51,6 +51,7 @@ public enum Counter {
     BLOBS("FlussLakeBlobNum"),
     BLOB_BYTES("FlussLakeBlobBytes"),
     COLUMN_FILES("FlussLakeColumnFileNum"),
+    FILE_CACHE_HITS("FileCacheHitNum"),
     REMOTE_REQUESTS("RemoteRequestNum"),
     REMOTE_BYTES("RemoteReadBytes");
 

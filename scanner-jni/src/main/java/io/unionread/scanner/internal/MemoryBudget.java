@@ -103,7 +103,11 @@ public final class MemoryBudget implements AutoCloseable {
         }
         scan.count(Counter.HEAP_DECLARED, amount);
         scan.count(Counter.HEAP_WAIT_TIME, System.nanoTime() - start);
-        return () -> release(amount);
+        scan.hold(amount);
+        return () -> {
+            scan.hold(-amount);
+            release(amount);
+        };
     }
 
     private synchronized void awaitShare(long amount, long start) throws InterruptedException {

@@ -8,9 +8,27 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** One scan's settings and counters. */
+/**
+ * One scan's settings and counters.
+ *
+ * @param wholeSplits false if only a span of a split is read, so that its other files must not be fetched ahead
+ */
 public record ScanContext(
-        int batchSize, boolean caches, Counters counters, List<Column> tailColumns, UnaryOperator<LakeFile> localCopy) {
+        int batchSize,
+        boolean caches,
+        Counters counters,
+        List<Column> tailColumns,
+        UnaryOperator<LakeFile> localCopy,
+        boolean wholeSplits) {
+    public ScanContext forSpan() {
+        return new ScanContext(batchSize, caches, counters, tailColumns, localCopy, false);
+    }
+
+    /** Notes memory that the scan has taken, or with a negative amount given back. */
+    public void hold(long bytes) {
+        counters.held().addAndGet(bytes);
+    }
+
     public void count(Counter counter, long amount) {
         counters.add(counter, amount);
     }

@@ -8,6 +8,7 @@ import io.unionread.scanner.ScanMemory;
 import io.unionread.scanner.SplitScanner;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -16,9 +17,17 @@ import java.util.function.Supplier;
  */
 final class SharedCatalogs {
     private static final String MEMORY_PROPERTY = "unionread.scanner.memory.mb";
+    private static final String CACHE_PROPERTY = "unionread.scanner.file_cache.mb";
+    private static final String CACHE_FOLDER_PROPERTY = "unionread.scanner.file_cache.dir";
     private static final int MAX_IDLE = 8;
-    private static final Supplier<SharedCatalogs> OF_PROCESS = Suppliers.memoize(
-            () -> new SharedCatalogs(new ScanMemory(budget(), Path.of(System.getProperty("java.io.tmpdir")))));
+    private static final Supplier<SharedCatalogs> OF_PROCESS =
+            Suppliers.memoize(() -> new SharedCatalogs(new ScanMemory(
+                    bytes(MEMORY_PROPERTY).orElse(Runtime.getRuntime().maxMemory()),
+                    Path.of(System.getProperty("java.io.tmpdir")),
+                    Optional.ofNullable(System.getProperty(CACHE_FOLDER_PROPERTY))
+                            .map(Path::of)
+                            .orElse(null),
+                    bytes(CACHE_PROPERTY).orElse(null))));
 
     /** A catalog, and the scanner whose caches go with it. */
     record Shared(Catalog catalog, SplitScanner scanner) implements AutoCloseable {
@@ -43,17 +52,15 @@ final class SharedCatalogs {
         return OF_PROCESS.get();
     }
 
-    private static long budget() {
-        String text = System.getProperty(MEMORY_PROPERTY);
-        if (text == null) {
-            return Runtime.getRuntime().maxMemory();
-        }
-        Integer megabytes = Ints.tryParse(text);
-        if (megabytes == null) {
-            throw HostParameters.invalid("System property %s is '%s'. Give a number of megabytes, such as 1024."
-                    .formatted(MEMORY_PROPERTY, text));
-        }
-        return (long) megabytes << 20;
+    private static Optional<Long> bytes(String property) {
+        return Optional.ofNullable(System.getProperty(property)).map(text -> {
+            Integer megabytes = Ints.tryParse(text);
+            if (megabytes == null || megabytes < 0) {
+                throw HostParameters.invalid("System property %s is '%s'. Give a number of megabytes, such as 1024."
+                        .formatted(property, text));
+            }
+            return (long) megabytes << 20;
+        });
     }
 
     ScanMemory memory() {

@@ -1,7 +1,10 @@
 package io.unionread.trino;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.google.common.base.Stopwatch;
 import io.trino.spi.Page;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
@@ -12,9 +15,13 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilter;
+import io.trino.spi.connector.SchemaTableName;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** All that is particular to SPI 435, which Doris embeds. */
@@ -39,10 +46,11 @@ final class Spi {
             return nextPage();
         }
 
-        /** The scanner's memory has a budget of its own, outside Trino's pools. */
+        abstract long heldBytes();
+
         @Override
         public long getMemoryUsage() {
-            return 0;
+            return heldBytes();
         }
     }
 
@@ -58,7 +66,7 @@ final class Spi {
         return Optional.of(isNull);
     }
 
-    static ConnectorSplitManager splitManager(FlussScans scans) {
+    static ConnectorSplitManager splitManager(ScanPlanning planning) {
         return new ConnectorSplitManager() {
             @Override
             public ConnectorSplitSource getSplits(
@@ -67,13 +75,48 @@ final class Spi {
                     ConnectorTableHandle table,
                     DynamicFilter dynamicFilter,
                     Constraint constraint) {
-                return scans.splits(session, (FlussTableHandle) table);
+                return new SplitSource(planning.splits(session, ((FlussTableHandle) table).read()), dynamicFilter);
             }
         };
     }
 
-    static ConnectorPageSourceProvider pageSourceProvider(FlussScans scans) {
+    /** Gives empty batches while the dynamic filter may still narrow. */
+    private static final class SplitSource implements ConnectorSplitSource {
+        private final PendingSplits splits;
+        private final DynamicFilter filter;
+        private final Stopwatch waited = Stopwatch.createStarted();
+
+        SplitSource(PendingSplits splits, DynamicFilter filter) {
+            this.splits = splits;
+            this.filter = filter;
+        }
+
+        @Override
+        public CompletableFuture<ConnectorSplitBatch> getNextBatch(int most) {
+            long left = splits.waitMillis() - waited.elapsed().toMillis();
+            if (filter.isAwaitable() && left > 0) {
+                ConnectorSplitBatch none = new ConnectorSplitBatch(List.of(), false);
+                return filter.isBlocked().thenApply(any -> none).completeOnTimeout(none, left, TimeUnit.MILLISECONDS);
+            }
+            List<ConnectorSplit> batch = splits.next(most, filter.getCurrentPredicate());
+            return CompletableFuture.completedFuture(new ConnectorSplitBatch(batch, splits.isFinished()));
+        }
+
+        @Override
+        public boolean isFinished() {
+            return splits.isFinished();
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    static void askForMasks(ConnectorAccessControl access, SchemaTableName table, List<ColumnMetadata> columns) {
+        columns.forEach(column -> access.getColumnMask(null, table, column.getName(), column.getType()));
+    }
+
+    static ConnectorPageSourceProvider pageSourceProvider(SplitReading reading) {
         return (transaction, session, split, table, columns, dynamicFilter) ->
-                scans.open((FlussSplit) split, (FlussTableHandle) table, columns);
+                reading.open((FlussSplit) split, (FlussTableHandle) table, columns, bytes -> {});
     }
 }

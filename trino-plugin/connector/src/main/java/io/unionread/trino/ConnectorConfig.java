@@ -1,46 +1,63 @@
 package io.unionread.trino;
-
 import com.google.common.primitives.Ints;
+import org.jspecify.annotations.Nullable;
 import io.unionread.planner.ErrorKind;
-import io.unionread.planner.TableView;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.TableView;
+
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * A catalog's properties: those of {@code CREATE CATALOG}, and the plugin's own.
  *
  * @param view what a name without a suffix reads
  * @param trustsDorisFilters whether a filter that does not come from Trino's optimiser may prune
+ * @param cacheFolder null for the scanner's default, and so is {@code cacheBytes}
  */
 record ConnectorConfig(
-        Map<String, String> catalog, TableView view, boolean trustsDorisFilters, long memoryBytes, Path spillFolder) {
+        Map<String, String> catalog,
+        TableView view,
+        boolean trustsDorisFilters,
+        long memoryBytes,
+        Path spillFolder,
+        @Nullable Path cacheFolder,
+        @Nullable Long cacheBytes) {
     private static final String VIEW = "fluss.union_read.view";
     private static final String DORIS_FILTERS = "fluss.union_read.doris_filters";
     private static final String MEMORY = "fluss.union_read.memory_mb";
     private static final String SPILL_FOLDER = "fluss.union_read.spill_dir";
+    private static final String CACHE = "fluss.union_read.file_cache_mb";
+    private static final String CACHE_FOLDER = "fluss.union_read.file_cache_dir";
 
     static ConnectorConfig of(Map<String, String> given) {
-        Map<String, String> catalog = new HashMap<>(Map.of("type", "fluss"));
+        Map<String, String> catalog = new HashMap<>();
         Map<String, String> own = new HashMap<>();
         given.forEach((key, value) -> {
             String lower = key.toLowerCase(Locale.ROOT);
-            if (List.of(VIEW, DORIS_FILTERS, MEMORY, SPILL_FOLDER).contains(lower)) {
+            if (List.of("type", VIEW, DORIS_FILTERS, MEMORY, SPILL_FOLDER, CACHE, CACHE_FOLDER)
+                    .contains(lower)) {
                 own.put(lower, value.strip());
             } else {
                 catalog.put(key, value);
             }
         });
+        String type = own.getOrDefault("type", "fluss");
+        catalog.put("type", type);
+        String view =
+                type.equalsIgnoreCase("fluss") ? choice(own, VIEW, "whole", "lake", "log") : choice(own, VIEW, "lake");
         return new ConnectorConfig(
                 catalog,
-                TableView.valueOf(choice(own, VIEW, "whole", "lake", "log").toUpperCase(Locale.ROOT)),
+                TableView.valueOf(view.toUpperCase(Locale.ROOT)),
                 choice(own, DORIS_FILTERS, "ignore", "prune").equals("prune"),
-                memoryBytes(own),
-                Path.of(own.getOrDefault(SPILL_FOLDER, System.getProperty("java.io.tmpdir"))));
+                bytes(own, MEMORY).orElse(Runtime.getRuntime().maxMemory() / 4),
+                Path.of(own.getOrDefault(SPILL_FOLDER, System.getProperty("java.io.tmpdir"))),
+                Optional.ofNullable(own.get(CACHE_FOLDER)).map(Path::of).orElse(null),
+                bytes(own, CACHE).orElse(null));
     }
 
     /** The first choice is the default. */
@@ -52,16 +69,14 @@ record ConnectorConfig(
         return value;
     }
 
-    private static long memoryBytes(Map<String, String> own) {
-        String text = own.get(MEMORY);
-        if (text == null) {
-            return Runtime.getRuntime().maxMemory() / 4;
-        }
-        Integer megabytes = Ints.tryParse(text);
-        if (megabytes == null) {
-            throw invalid(MEMORY, text, "a number of megabytes, such as 1024");
-        }
-        return (long) megabytes << 20;
+    private static Optional<Long> bytes(Map<String, String> own, String key) {
+        return Optional.ofNullable(own.get(key)).map(text -> {
+            Integer megabytes = Ints.tryParse(text);
+            if (megabytes == null || megabytes < 0) {
+                throw invalid(key, text, "a number of megabytes, such as 1024");
+            }
+            return (long) megabytes << 20;
+        });
     }
 
     private static UnionReadException invalid(String key, @Nullable String value, String expected) {

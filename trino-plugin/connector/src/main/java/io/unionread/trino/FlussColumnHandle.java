@@ -15,7 +15,8 @@ import java.util.Optional;
 public record FlussColumnHandle(
         @JsonProperty("name") String name,
         @JsonProperty("type") Type type,
-        @JsonProperty("comment") Optional<String> comment)
+        @JsonProperty("comment") Optional<String> comment,
+        @JsonProperty("hidden") boolean hidden)
         implements ColumnHandle {
     @JsonCreator
     public FlussColumnHandle {}
@@ -25,6 +26,7 @@ public record FlussColumnHandle(
                 .setName(name)
                 .setType(type)
                 .setComment(comment)
+                .setHidden(hidden)
                 .build();
     }
 

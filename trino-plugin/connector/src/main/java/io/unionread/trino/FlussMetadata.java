@@ -12,19 +12,22 @@ import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTableVersion;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.statistics.Estimate;
 import io.trino.spi.statistics.TableStatistics;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.unionread.catalog.Catalog;
+import io.unionread.catalog.LakeSystemTable;
 import io.unionread.planner.Column;
-import io.unionread.planner.DataType;
 import io.unionread.planner.ErrorKind;
-import io.unionread.planner.ReadMode;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableView;
@@ -37,39 +40,44 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Names, columns and statistics. It takes no LIMIT, which Doris offers even when it has kept a condition to itself, and
- * no projection: each page source is told its columns anyway.
- */
+/** Names, columns and statistics. It takes no projection: each page source is told its columns anyway. */
 final class FlussMetadata implements ConnectorMetadata {
-    /** A longer list of values becomes one range, so that handles stay small. */
-    private static final int MAX_FILTER_VALUES = 1024;
-
     private final Catalog catalog;
     private final ConnectorConfig config;
     private final TrinoTypes types;
-    private final FlussScans scans;
-    private final QueryPlans plans;
+    private final ScanPlanning planning;
+    private final RunningQueries queries;
+    private final boolean inDoris;
 
-    FlussMetadata(Catalog catalog, ConnectorConfig config, TrinoTypes types, FlussScans scans, QueryPlans plans) {
-        this.plans = plans;
+    /** @param inDoris whether the host offers a LIMIT even when it has kept a condition to itself, and hides no column */
+    FlussMetadata(
+            Catalog catalog,
+            ConnectorConfig config,
+            TrinoTypes types,
+            ScanPlanning planning,
+            RunningQueries queries,
+            boolean inDoris) {
         this.catalog = catalog;
         this.config = config;
         this.types = types;
-        this.scans = scans;
+        this.planning = planning;
+        this.queries = queries;
+        this.inDoris = inDoris;
     }
 
     @Override
     public void beginQuery(ConnectorSession session) {
-        plans.begin(session.getQueryId());
+        queries.begin(session);
     }
 
     @Override
     public void cleanupQuery(ConnectorSession session) {
-        plans.end(session.getQueryId());
+        queries.end(session);
     }
 
     @Override
@@ -95,25 +103,37 @@ final class FlussMetadata implements ConnectorMetadata {
             SchemaTableName name,
             Optional<ConnectorTableVersion> start,
             Optional<ConnectorTableVersion> end) {
-        if (start.isPresent() || end.isPresent()) {
+        if (start.isPresent()) {
             throw new TrinoException(
-                    NOT_SUPPORTED,
-                    "This connector reads only a table's present rows. Use 'unionread sql' for its history.");
+                    NOT_SUPPORTED, "A table has no range of versions. Use the function system.incremental.");
         }
-        ReadMode mode = session.getProperty(FlussConnector.MODE_PROPERTY, ReadMode.class);
-        return PluginCalls.call(() -> find(name).map(table -> {
+        QueryState query = queries.of(session);
+        return PluginCalls.call(() -> find(query::table, name).map(table -> {
                     TableView named = TableView.of(name.getTableName());
-                    TableView view = named == TableView.WHOLE ? config.view() : named;
-                    return new FlussTableHandle(
-                            table.name().database(), table.name().table(), view, mode, TupleDomain.all());
+                    return query.handle(TableRead.of(
+                            table.name(),
+                            named == TableView.WHOLE ? config.view() : named,
+                            SessionSettings.mode(session),
+                            end.map(version -> TableVersion.of(
+                                            version, session.getTimeZoneKey().getZoneId()))
+                                    .orElse(TableVersion.CURRENT)));
                 }))
                 .orElse(null);
     }
 
-    private Optional<TableDef> find(SchemaTableName name) {
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name) {
+        TableName typed = new TableName(name.getSchemaName(), name.getTableName());
+        QueryState query = queries.of(session);
+        return PluginCalls.call(() -> LakeSystemTable.named(catalog, typed)
+                .filter(any -> find(query::table, name).isPresent())
+                .map(table -> new MetadataTable(name, query.systemTable(typed, table), types)));
+    }
+
+    private static Optional<TableDef> find(Function<TableName, TableDef> tables, SchemaTableName name) {
         try {
             return Optional.of(
-                    catalog.table(new TableName(name.getSchemaName(), TableView.baseName(name.getTableName()))));
+                    tables.apply(new TableName(name.getSchemaName(), TableView.baseName(name.getTableName()))));
         } catch (UnionReadException e) {
             if (e.kind() == ErrorKind.UNKNOWN_DATABASE || e.kind() == ErrorKind.UNKNOWN_TABLE) {
                 return Optional.empty();
@@ -124,28 +144,37 @@ final class FlussMetadata implements ConnectorMetadata {
 
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle handle) {
-        FlussTableHandle table = (FlussTableHandle) handle;
+        TableRead read = read(handle);
         return PluginCalls.call(() -> {
-            TableDef definition = catalog.table(table.name());
-            String suffix = table.view() == config.view() ? "" : table.view().suffix();
+            TableDef table = queries.of(session).table(read.name());
+            String suffix = read.view() == config.view() ? "" : read.view().suffix();
             return new ConnectorTableMetadata(
-                    new SchemaTableName(table.database(), table.table() + suffix),
-                    describe(table.view().columns(definition)),
+                    new SchemaTableName(read.database(), read.table() + suffix),
+                    columns(table, read.view()).stream()
+                            .map(FlussColumnHandle::metadata)
+                            .toList(),
                     Map.of(),
-                    comment(definition.comment()));
+                    TrinoTypes.comment(table.comment()));
         });
+    }
+
+    private List<FlussColumnHandle> columns(TableDef table, TableView view) {
+        List<Column> hidden = inDoris ? List.of() : view.hiddenColumns(table.columns(), table.lakeColumns());
+        return Stream.concat(types.handles(view.columns(table), false).stream(), types.handles(hidden, true).stream())
+                .toList();
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle handle) {
-        FlussTableHandle table = (FlussTableHandle) handle;
+        TableRead read = read(handle);
         Map<String, ColumnHandle> handles = new LinkedHashMap<>();
-        for (Column column : readable(PluginCalls.call(() -> table.view().columns(catalog.table(table.name()))))) {
-            if (handles.put(lowerCase(column.name()), handle(column)) != null) {
+        for (FlussColumnHandle column :
+                PluginCalls.call(() -> columns(queries.of(session).table(read.name()), read.view()))) {
+            if (handles.put(lowerCase(column.name()), column) != null) {
                 throw new TrinoException(
                         NOT_SUPPORTED,
                         "%s has two columns named '%s' but for letter case, which Trino ignores. Use 'unionread sql'."
-                                .formatted(table.name(), column.name()));
+                                .formatted(read.name(), column.name()));
             }
         }
         return handles;
@@ -163,7 +192,7 @@ final class FlussMetadata implements ConnectorMetadata {
                 session,
                 schema,
                 visible,
-                (name, table) -> RelationColumnsMetadata.forTable(name, describe(table.columns())));
+                (name, table) -> RelationColumnsMetadata.forTable(name, types.describe(table.columns())));
     }
 
     @Override
@@ -173,7 +202,7 @@ final class FlussMetadata implements ConnectorMetadata {
                 session,
                 schema,
                 visible,
-                (name, table) -> RelationCommentMetadata.forRelation(name, comment(table.comment())));
+                (name, table) -> RelationCommentMetadata.forRelation(name, TrinoTypes.comment(table.comment())));
     }
 
     private <T> Iterator<T> describeAll(
@@ -182,7 +211,7 @@ final class FlussMetadata implements ConnectorMetadata {
             UnaryOperator<Set<SchemaTableName>> visible,
             BiFunction<SchemaTableName, TableDef, T> description) {
         return PluginCalls.call(() -> visible.apply(Set.copyOf(listTables(session, schema))).stream()
-                .flatMap(name -> find(name).map(table -> description.apply(name, table)).stream())
+                .flatMap(name -> find(catalog::table, name).map(table -> description.apply(name, table)).stream())
                 .toList()
                 .iterator());
     }
@@ -190,13 +219,14 @@ final class FlussMetadata implements ConnectorMetadata {
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(
             ConnectorSession session, ConnectorTableHandle handle, Constraint constraint) {
-        FlussTableHandle table = (FlussTableHandle) handle;
-        TupleDomain<ColumnHandle> narrowed =
-                table.filter().intersect(trusted(constraint).simplify(MAX_FILTER_VALUES));
-        return narrowed.equals(table.filter())
+        TableRead narrowed = read(handle).narrowed(trusted(constraint));
+        return narrowed.equals(read(handle))
                 ? Optional.empty()
                 : Optional.of(new ConstraintApplicationResult<>(
-                        table.withFilter(narrowed), constraint.getSummary(), constraint.getExpression(), false));
+                        ((FlussTableHandle) handle).with(narrowed),
+                        constraint.getSummary(),
+                        constraint.getExpression(),
+                        false));
     }
 
     /**
@@ -205,43 +235,50 @@ final class FlussMetadata implements ConnectorMetadata {
      * decimal and zoned literals.
      */
     private TupleDomain<ColumnHandle> trusted(Constraint constraint) {
-        TupleDomain<ColumnHandle> usable =
-                constraint.getSummary().filter((column, domain) -> TrinoFilters.canPrune(domain.getType()));
+        TupleDomain<ColumnHandle> given = constraint.getSummary();
         if (!constraint.getAssignments().isEmpty()) {
-            return usable;
+            return given;
         }
-        return config.trustsDorisFilters() && !usable.isNone()
-                ? usable.filter((column, domain) -> !(domain.getType() instanceof DecimalType
+        return config.trustsDorisFilters() && !given.isNone()
+                ? given.filter((column, domain) -> !(domain.getType() instanceof DecimalType
                         || domain.getType() instanceof TimestampWithTimeZoneType))
                 : TupleDomain.all();
     }
 
     @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(
+            ConnectorSession session, ConnectorTableHandle handle, long limit) {
+        return inDoris || limit >= read(handle).limit()
+                ? Optional.empty()
+                : Optional.of(new LimitApplicationResult<>(
+                        ((FlussTableHandle) handle).with(read(handle).withLimit(limit)), false, false));
+    }
+
+    @Override
+    public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(
+            ConnectorSession session, ConnectorTableFunctionHandle function) {
+        FlussTableHandle table = (FlussTableHandle) function;
+        return Optional.of(new TableFunctionApplicationResult<>(
+                table,
+                getColumnHandles(session, table).values().stream()
+                        .filter(column -> !((FlussColumnHandle) column).hidden())
+                        .toList()));
+    }
+
+    @Override
+    public void validateScan(ConnectorSession session, ConnectorTableHandle handle) {
+        queries.of(session).noteScan(read(handle));
+    }
+
+    @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle handle) {
         return TableStatistics.builder()
-                .setRowCount(Estimate.of(scans.estimateRows(session, (FlussTableHandle) handle)))
+                .setRowCount(Estimate.of(planning.estimateRows(session, read(handle))))
                 .build();
     }
 
-    private List<ColumnMetadata> describe(List<Column> columns) {
-        return readable(columns).stream()
-                .map(this::handle)
-                .map(FlussColumnHandle::metadata)
-                .toList();
-    }
-
-    private static List<Column> readable(List<Column> columns) {
-        return columns.stream()
-                .filter(column -> column.type().kind() != DataType.Kind.UNSUPPORTED)
-                .toList();
-    }
-
-    private FlussColumnHandle handle(Column column) {
-        return new FlussColumnHandle(column.name(), types.of(column.type()), comment(column.comment()));
-    }
-
-    private static Optional<String> comment(String text) {
-        return text.isEmpty() ? Optional.empty() : Optional.of(text);
+    private static TableRead read(ConnectorTableHandle handle) {
+        return ((FlussTableHandle) handle).read();
     }
 
     private static String lowerCase(String name) {

@@ -2,43 +2,53 @@ package io.unionread.trino;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.predicate.TupleDomain;
-import io.unionread.planner.Filter;
-import io.unionread.planner.ReadMode;
-import io.unionread.planner.TableName;
-import io.unionread.planner.TableView;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A table's handle. It pins nothing, since Doris uses one handle for many queries. Public only for the host's JSON
- * mapper.
- *
- * @param filter only prunes: the engine applies it again
+ * The handle of a table, or of a table function that reads one. Trino lets no connector warn a client, and shows nothing of
+ * a scan but this handle's text. So on the coordinator that text also tells how the scan has been planned. Public only for
+ * the host's JSON mapper.
  */
-public record FlussTableHandle(
-        @JsonProperty("database") String database,
-        @JsonProperty("table") String table,
-        @JsonProperty("view") TableView view,
-        @JsonProperty("mode") ReadMode mode,
-        @JsonProperty("filter") TupleDomain<ColumnHandle> filter)
-        implements ConnectorTableHandle {
+public final class FlussTableHandle implements ConnectorTableHandle, ConnectorTableFunctionHandle {
+    private final TableRead read;
+    private final Map<TableRead, String> summaries;
+
     @JsonCreator
-    public FlussTableHandle {}
-
-    TableName name() {
-        return new TableName(database, table);
+    public FlussTableHandle(@JsonProperty("read") TableRead read) {
+        this(read, Map.of());
     }
 
-    FlussTableHandle withFilter(TupleDomain<ColumnHandle> newFilter) {
-        return new FlussTableHandle(database, table, view, mode, newFilter);
+    /** @param summaries those of the query's plans, which come as they are made */
+    FlussTableHandle(TableRead read, Map<TableRead, String> summaries) {
+        this.read = read;
+        this.summaries = summaries;
     }
 
-    /** What EXPLAIN shows. */
+    @JsonProperty("read")
+    public TableRead read() {
+        return read;
+    }
+
+    FlussTableHandle with(TableRead other) {
+        return new FlussTableHandle(other, summaries);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FlussTableHandle handle && read.equals(handle.read);
+    }
+
+    @Override
+    public int hashCode() {
+        return read.hashCode();
+    }
+
     @Override
     public String toString() {
-        Filter pushed = TrinoFilters.toFilter(filter);
-        return name() + view.suffix() + " mode=" + mode
-                + (pushed.equals(Filter.ALL) ? "" : " pruning=[" + pushed + "]");
+        String summary = summaries.get(read);
+        return summary == null ? read.toString() : read + " {" + summary + "}";
     }
 }

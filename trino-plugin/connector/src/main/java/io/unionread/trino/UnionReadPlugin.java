@@ -33,7 +33,7 @@ public final class UnionReadPlugin implements Plugin {
                                         + " plugin folder for that version: there is one for 435 and one for 483.")
                                 .formatted(Spi.VERSION, context.getSpiVersion()));
             }
-            return PluginCalls.call(() -> new FlussConnector(ConnectorConfig.of(config), context.getTypeManager()));
+            return PluginCalls.call(() -> new FlussConnector(ConnectorConfig.of(config), context));
         }
     }
 }

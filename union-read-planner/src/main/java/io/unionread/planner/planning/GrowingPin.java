@@ -9,6 +9,7 @@ import io.unionread.planner.Partition;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.LogSource.KvSnapshot;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,9 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class GrowingPin {
     private final Map<BucketId, Long> ends = new HashMap<>();
     private final Map<BucketId, KvSnapshot> kvSnapshots = new HashMap<>();
+    private final Instant time = Instant.now();
     private @Nullable List<Partition> partitions;
     private @Nullable LakeOffsets lake;
     private boolean knowsLake;
+
+    /** The moment at which rows expire. */
+    Instant time() {
+        return time;
+    }
 
     @Nullable
     LakeOffsets lake(Supplier<@Nullable LakeOffsets> now) {

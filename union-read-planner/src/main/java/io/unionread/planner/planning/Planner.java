@@ -21,7 +21,6 @@ import io.unionread.planner.spi.LogSource.LakeOffsets;
 import io.unionread.planner.spi.RowTtl;
 import io.unionread.planner.spi.TablePin;
 import io.unionread.planner.spi.TailLimits;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -121,14 +120,14 @@ public final class Planner {
         Fallback decided = fallback.orElse(null);
         Optional<RowTtl> ttl = table.hasPrimaryKey() ? log.rowTtl(table) : Optional.empty();
         boolean repeatsKeys = snapshot != null && scans.stream().anyMatch(PendingScan::merges) && repeatsKeys(pin);
-        Instant now = Instant.now();
+
         List<ScanPlan> plans = scans.stream()
                 .map(scan -> scan.past() == null
                         ? new Splitter(log, lake, pinned, partitions, scan, scan.merges() ? decided : null, repeatsKeys)
                                 .plan()
                         : planPast(pinned, partitions, scan, repeatsKeys))
                 .map(plan -> ttl.isPresent() && plan.request().view() == TableView.WHOLE
-                        ? ttl.get().apply(plan, now)
+                        ? ttl.get().apply(plan, seen.time())
                         : plan)
                 .toList();
         seen.keep(pinned, scans.stream().anyMatch(PendingScan::usesLake));

@@ -81,12 +81,14 @@ final class PaimonLake implements PaimonStorage {
     }
 
     @Override
-    public FileStoreTable table(LakeSplit split, TrafficListener traffic) {
+    public FileStoreTable table(LakeSplit split, boolean inOrder, TrafficListener traffic) {
         FileStoreTable source = split.branch().isEmpty() ? table : table.switchToBranch(split.branch());
         return Stores.isLocal(source.location().toUri())
                 ? source
                 : FileStoreTableFactory.create(
-                        new SplitFiles(source.fileIO(), split.files(), traffic), source.location(), source.schema());
+                        new SplitFiles(source.fileIO(), split.files(), inOrder, traffic),
+                        source.location(),
+                        source.schema());
     }
 
     @Override
@@ -234,7 +236,7 @@ final class PaimonLake implements PaimonStorage {
                         indexHistory,
                         split.snapshotId(),
                         tiered,
-                        new SplitFiles(table.fileIO(), List.of(), traffic))
+                        new SplitFiles(table.fileIO(), List.of(), false, traffic))
                 : Optional.empty();
     }
 
@@ -247,7 +249,7 @@ final class PaimonLake implements PaimonStorage {
     public List<byte[]> blobs(List<BlobRange> ranges, TrafficListener traffic) {
         BlobStore store = new BlobStore(
                 name,
-                new SplitFiles(table.fileIO(), List.of(), traffic),
+                new SplitFiles(table.fileIO(), List.of(), false, traffic),
                 List.of(warehouse.folder(), table.location().toString()),
                 isOn(BlobStore.READ_ANYWHERE));
         return ask("read a BLOB of " + name, () -> store.read(ranges));

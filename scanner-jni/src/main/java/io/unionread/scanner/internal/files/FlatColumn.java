@@ -14,6 +14,7 @@ import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeader;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.paimon.shade.org.apache.parquet.format.Encoding;
 import org.apache.paimon.shade.org.apache.parquet.format.PageHeader;
+import org.apache.paimon.shade.org.apache.parquet.format.Util;
 import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.paimon.shade.org.apache.parquet.schema.PrimitiveType;
 import org.apache.paimon.shade.org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -54,11 +55,34 @@ final class FlatColumn {
         dictionary.clear();
     }
 
+    /** Passes over the chunk's first rows. Only the page in which they end is decoded, into cells that are then of no use. */
+    void skip(long rows, Cells scratch) throws IOException {
+        long left = rows;
+        while (left > 0 && leftInPage == 0) {
+            PageHeader header = Util.readPageHeader(in);
+            int count = header.isSetData_page_header()
+                    ? header.getData_page_header().getNum_values()
+                    : header.isSetData_page_header_v2()
+                            ? header.getData_page_header_v2().getNum_values()
+                            : 0;
+            if (count > 0 && count <= left) {
+                in.skipNBytes(header.getCompressed_page_size());
+                left -= count;
+            } else {
+                nextPage(header);
+            }
+        }
+        for (; left > 0; left -= levels.length) {
+            scratch.clear();
+            read(scratch, (int) Math.min(left, levels.length));
+        }
+    }
+
     /** Adds the chunk's next rows, at most a batch of them. */
     void read(Cells cells, int rows) throws IOException {
         for (int left = rows; left > 0; ) {
             while (leftInPage == 0) {
-                nextPage();
+                nextPage(Util.readPageHeader(in));
             }
             int count = Math.min(left, leftInPage);
             if (packedLevels == null || packedLevels.skipRunOf(1, count)) {
@@ -109,10 +133,8 @@ final class FlatColumn {
         }
     }
 
-    private void nextPage() throws IOException {
-        ParquetPages.Page page = pages.next(in, requireNonNull(chunk));
-        PageHeader header = page.header();
-        values = page.bytes();
+    private void nextPage(PageHeader header) throws IOException {
+        values = pages.read(header, in, requireNonNull(chunk));
         switch (header.getType()) {
             case DICTIONARY_PAGE -> {
                 int count = header.getDictionary_page_header().getNum_values();

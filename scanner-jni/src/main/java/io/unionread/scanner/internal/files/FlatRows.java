@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.ByteStreams;
 import io.unionread.catalog.storage.RemoteFile;
 import io.unionread.planner.Column;
+import io.unionread.planner.LakeFile;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
 import io.unionread.scanner.internal.PullStream;
@@ -51,19 +52,25 @@ final class FlatRows implements PullStream<HeapRows> {
     /** By position in the batch. */
     private final Map<Integer, FlatColumn> decoders = new LinkedHashMap<>();
 
+    private long toSkip;
+    private long wanted;
     private long leftInGroup;
 
     /** @param stored the names of the columns to read. The others are NULL. */
     FlatRows(
             ParquetMetadata footer,
             SeekableInputStream in,
-            boolean local,
+            LakeFile file,
+            RowChoice choice,
             List<Column> columns,
             List<String> stored,
             int batchRows,
             Function<Exception, UnionReadException> failure) {
         this.in = in;
-        this.local = local;
+        this.local = file.local();
+        this.toSkip = choice.first();
+        // A reader of the whole file goes on to its real end, so that a wrong count of rows is noticed.
+        this.wanted = choice.count() == file.rows() ? Long.MAX_VALUE : choice.count();
         this.groups = footer.getBlocks().stream()
                 .filter(group -> group.getRowCount() > 0)
                 .iterator();
@@ -107,18 +114,25 @@ final class FlatRows implements PullStream<HeapRows> {
     public @Nullable HeapRows next() {
         Cancellation.check();
         try {
-            if (leftInGroup == 0 && !groups.hasNext()) {
-                return null;
-            } else if (leftInGroup == 0) {
-                start(groups.next());
+            while (leftInGroup == 0 && wanted > 0 && groups.hasNext()) {
+                BlockMetaData group = groups.next();
+                if (toSkip >= group.getRowCount()) {
+                    toSkip -= group.getRowCount();
+                } else {
+                    start(group);
+                }
             }
-            int count = (int) Math.min(batchRows, leftInGroup);
+            int count = (int) Math.min(batchRows, Math.min(leftInGroup, wanted));
+            if (count == 0) {
+                return null;
+            }
             rows.clear();
             for (Map.Entry<Integer, FlatColumn> decoder : decoders.entrySet()) {
                 decoder.getValue().read(rows.cells(decoder.getKey()), count);
             }
             rows.endRows(count);
             leftInGroup -= count;
+            wanted -= count;
             return rows;
         } catch (IOException | RuntimeException e) {
             throw failure.apply(e);
@@ -126,7 +140,7 @@ final class FlatRows implements PullStream<HeapRows> {
     }
 
     private void start(BlockMetaData group) throws IOException {
-        leftInGroup = group.getRowCount();
+        leftInGroup = group.getRowCount() - toSkip;
         Map<String, ColumnChunkMetaData> byName = new HashMap<>();
         group.getColumns().forEach(chunk -> byName.put(chunk.getPath().toArray()[0], chunk));
         List<ColumnChunkMetaData> chunks = decoders.keySet().stream()
@@ -135,7 +149,11 @@ final class FlatRows implements PullStream<HeapRows> {
                 .toList();
         Iterator<InputStream> bytes = open(chunks).iterator();
         Iterator<ColumnChunkMetaData> each = chunks.iterator();
-        decoders.values().forEach(decoder -> decoder.start(each.next(), bytes.next()));
+        for (Map.Entry<Integer, FlatColumn> decoder : decoders.entrySet()) {
+            decoder.getValue().start(each.next(), bytes.next());
+            decoder.getValue().skip(toSkip, rows.cells(decoder.getKey()));
+        }
+        toSkip = 0;
     }
 
     private List<InputStream> open(List<ColumnChunkMetaData> chunks) throws IOException {
@@ -175,6 +193,12 @@ final class FlatRows implements PullStream<HeapRows> {
             in.seek(position);
             int count = in.read(buffer, from, length);
             position += Math.max(0, count);
+            return count;
+        }
+
+        @Override
+        public long skip(long count) {
+            position += count;
             return count;
         }
     }

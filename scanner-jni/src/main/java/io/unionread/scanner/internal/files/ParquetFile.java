@@ -108,13 +108,13 @@ public final class ParquetFile implements StoredFile {
      */
     public Optional<PullStream<HeapRows>> flatRows(
             LakeFile file, List<Column> columns, List<String> stored, Function<Exception, UnionReadException> failure) {
-        return choice.picked() == null
+        return !choice.isSparse()
                         && FlatRows.canRead(
                                 footer(),
                                 columns.stream()
                                         .filter(column -> stored.contains(column.name()))
                                         .toList())
-                ? Optional.of(new FlatRows(footer(), in.in(), file.local(), columns, stored, batchRows, failure)
+                ? Optional.of(new FlatRows(footer(), in.in(), file, choice, columns, stored, batchRows, failure)
                         .onClose(() -> IOUtils.closeQuietly(reader)))
                 : Optional.empty();
     }

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.zip.CRC32;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.paimon.shade.org.apache.parquet.format.PageHeader;
-import org.apache.paimon.shade.org.apache.parquet.format.Util;
 import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
@@ -36,16 +35,13 @@ final class ParquetPages {
         }
     }
 
-    /** @param bytes valid until the next page is read */
-    record Page(PageHeader header, ByteBuffer bytes) {}
-
     /** @param stored for a page as the file has it. The columns of one reader can share it. */
     ParquetPages(ReusedBytes stored) {
         this.stored = stored;
     }
 
-    Page next(InputStream in, ColumnChunkMetaData chunk) throws IOException {
-        PageHeader header = Util.readPageHeader(in);
+    /** The body that follows a header, valid until the next is read. */
+    ByteBuffer read(PageHeader header, InputStream in, ColumnChunkMetaData chunk) throws IOException {
         int storedSize = header.getCompressed_page_size();
         int size = header.getUncompressed_page_size();
         // In a page of the second version the levels come first, and are never compressed.
@@ -76,7 +72,7 @@ final class ParquetPages {
                 throw new EOFException("a page of column " + chunk.getPath() + " is shorter than it says");
             }
         }
-        return new Page(header, ByteBuffer.wrap(bytes, 0, size).order(ByteOrder.LITTLE_ENDIAN));
+        return ByteBuffer.wrap(bytes, 0, size).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     static void check(PageHeader header, CRC32 checksum, ColumnChunkMetaData chunk) throws IOException {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a file that a reader is asked for. If few are live, those are picked, and Parquet's pages without any are
- * skipped. Otherwise it is quicker to decode all and drop the dead ones.
+ * skipped. Otherwise it is quicker to decode all from the first live one to the last, and drop the dead ones.
  */
 public final class RowChoice {
 
@@ -24,20 +24,46 @@ public final class RowChoice {
 
     private static final int NESTED_RATIO = 4;
 
+    /** Less than this is not worth skipping at a file's ends, in rows and as a share of the file. */
+    private static final int LEAST_SKIPPED = 1024;
+
+    private static final int LEAST_SKIPPED_SHARE = 16;
+
     private final BitSet dead;
+    private final int first;
     private final long count;
+    private final boolean sparse;
     private final @Nullable RoaringBitmap32 picked;
 
     public RowChoice(LakeFile file, List<Column> columns, BitSet dead) {
         long live = file.rows() - dead.cardinality();
         boolean flat =
                 columns.stream().allMatch(column -> column.type().children().isEmpty());
-        this.dead = dead;
-        this.picked =
-                live > 0 && file.format().equals("parquet") && live * (flat ? FLAT_RATIO : NESTED_RATIO) <= file.rows()
-                        ? live(file, dead)
-                        : null;
-        this.count = picked == null ? file.rows() : live;
+        boolean skips = live > 0 && file.format().equals("parquet");
+        int from = dead.nextClearBit(0);
+        int to = end(file, dead);
+        this.sparse = skips && live * (flat ? FLAT_RATIO : NESTED_RATIO) <= file.rows();
+        boolean ranged = skips
+                && !sparse
+                && file.rows() - (to - from) >= Math.max(LEAST_SKIPPED, file.rows() / LEAST_SKIPPED_SHARE);
+        this.picked = sparse ? live(file, dead) : ranged ? RoaringBitmap32.bitmapOfRange(from, to) : null;
+        this.first = ranged ? from : 0;
+        this.count = sparse ? live : ranged ? to - from : file.rows();
+        this.dead = ranged ? dead.get(from, to) : dead;
+    }
+
+    private static int end(LakeFile file, BitSet dead) {
+        return dead.previousClearBit(Math.toIntExact(file.rows()) - 1) + 1;
+    }
+
+    /** About the heap that a reader of the live rows takes, given that of one for the whole file. */
+    public static long heapFor(long whole, LakeFile file, BitSet dead) {
+        return file.local() && file.format().equals("parquet") && !dead.isEmpty()
+                ? StoredFile.LEAST_READER_BYTES
+                        + (long) ((double) (whole - StoredFile.LEAST_READER_BYTES)
+                                * Math.max(0, end(file, dead) - dead.nextClearBit(0))
+                                / file.rows())
+                : whole;
     }
 
     public static RowChoice all(LakeFile file) {
@@ -57,6 +83,15 @@ public final class RowChoice {
         return count;
     }
 
+    /** Whether those rows lie apart. If not, they follow the {@link #first}. */
+    boolean isSparse() {
+        return sparse;
+    }
+
+    int first() {
+        return first;
+    }
+
     @Nullable
     RoaringBitmap32 picked() {
         return picked;
@@ -72,6 +107,6 @@ public final class RowChoice {
 
     /** Drops the dead ones among the rows that were asked for. */
     public PullStream<HeapRows> live(PullStream<HeapRows> rows) {
-        return picked == null && !dead.isEmpty() ? rows.peek(HeapRows.dropping(dead)) : rows;
+        return !sparse && !dead.isEmpty() ? rows.peek(HeapRows.dropping(dead)) : rows;
     }
 }

@@ -18,6 +18,8 @@ public interface StoredFile extends Closeable {
     /** A reader holds one row group, of 128 MB by default, and for a moment the next one too. */
     long MAX_BUFFERED_BYTES = 256 << 20;
 
+    long LEAST_READER_BYTES = 1 << 20;
+
     /** A value that the file does not determine, or that its column cannot hold. The message follows the file's name. */
     final class Unreadable extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -43,7 +45,7 @@ public interface StoredFile extends Closeable {
 
     /** About the heap that a reader takes. Columns differ in size, so those that are read are taken to be twice the average. */
     static long readerHeap(LakeFile file, int columns, int allColumns) {
-        return (1 << 20)
+        return LEAST_READER_BYTES
                 + (long) (Math.min(file.bytes(), MAX_BUFFERED_BYTES) * Math.min(1, 2.0 * columns / allColumns));
     }
 

@@ -101,7 +101,8 @@ final class IcebergFiles implements LakeFiles {
 
     /** For these files, which it fetches ahead in this order. */
     FieldReader reader(List<LakeFile> files) {
-        return new FieldReader(table.get(), new SplitFiles(lake.get().files(), files, scan::countRemote), errors);
+        return new FieldReader(
+                table.get(), new SplitFiles(lake.get().files(), files, scan.wholeSplits(), scan::countRemote), errors);
     }
 
     @Override
@@ -112,7 +113,12 @@ final class IcebergFiles implements LakeFiles {
     @Override
     public PullStream<HeapRows> rows(LakeFile file, List<Column> columns, BitSet dead) {
         MemoryBudget.Reservation heap = budget.reserve(
-                StoredFile.readerHeap(file, columns.size(), schema().columns().size()), scan);
+                RowChoice.heapFor(
+                        StoredFile.readerHeap(
+                                file, columns.size(), schema().columns().size()),
+                        file,
+                        dead),
+                scan);
         RowChoice choice = new RowChoice(file, columns, dead);
         return PullStream.lazy(() -> choice.live(dataReader.get().read(file, select(columns), constants(), choice)))
                 .onClose(heap::close);

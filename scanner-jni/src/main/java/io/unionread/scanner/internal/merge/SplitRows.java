@@ -20,6 +20,7 @@ import io.unionread.planner.LakeSplit;
 import io.unionread.planner.LogRange;
 import io.unionread.planner.PkFull;
 import io.unionread.planner.PkTail;
+import io.unionread.planner.RowSpan;
 import io.unionread.planner.Split;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableRef;
@@ -86,11 +87,16 @@ public final class SplitRows {
                 LakeReader::format);
     }
 
-    /** A split's rows, in batches that have at least the given columns, which are distinct. */
-    public PullStream<FrozenRows> read(Split split, List<Column> columns, Filter filter, ScanContext scan) {
+    /**
+     * A split's rows, in batches that have at least the given columns, which are distinct.
+     *
+     * @param span of a lake split; null for all rows
+     */
+    public PullStream<FrozenRows> read(
+            Split split, @Nullable RowSpan span, List<Column> columns, Filter filter, ScanContext scan) {
         if (split instanceof Unexpired kept) {
             RowExpiry expiry = new RowExpiry(kept, table(split).column(kept.column()));
-            return pack(expiry.apply(needed -> read(kept.split(), needed, filter, scan), columns), columns, scan);
+            return pack(expiry.apply(needed -> read(kept.split(), span, needed, filter, scan), columns), columns, scan);
         }
         if (split instanceof LogRange range) {
             return pack(
@@ -108,8 +114,11 @@ public final class SplitRows {
         LakeSplit lake = (LakeSplit) split;
         LakeFiles files = files(lake, scan);
         boolean byFile = lake.merge().isByPosition() && (columns.isEmpty() || !files.readsOnlyWhole());
+        if (span != null && !byFile) {
+            throw notByFile(lake);
+        }
         return pack(
-                byFile ? readFiles(files, deadRows(files, scan), columns) : readMerged(files, columns, scan),
+                byFile ? readFiles(files, deadRows(files, span, scan), columns) : readMerged(files, columns, scan),
                 columns,
                 scan);
     }
@@ -119,10 +128,7 @@ public final class SplitRows {
             LakeSplit split, List<LakeSplit> others, List<Column> columns, ScanContext scan) {
         LakeFiles files = files(split, scan);
         if (files.readsOnlyWhole()) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    "The lake files of %s cannot be read one by one. Open the split instead."
-                            .formatted(split.table().name()));
+            throw notByFile(split);
         }
         List<String> paths = split.files().stream().map(LakeFile::path).toList();
         List<BitSet> dead = deadRows(split, scan);
@@ -137,6 +143,13 @@ public final class SplitRows {
             }
         }
         return pack(readFiles(files, dead, columns), columns, scan);
+    }
+
+    private static UnionReadException notByFile(LakeSplit split) {
+        return new UnionReadException(
+                ErrorKind.UNSUPPORTED,
+                "The lake files of %s cannot be read one by one. Open the split instead."
+                        .formatted(split.table().name()));
     }
 
     /** See {@link io.unionread.scanner.SplitScanner#openFile}. */
@@ -184,7 +197,7 @@ public final class SplitRows {
                     "The lake files of %s cannot be read one by one: only their format's reader can merge them. Open the split instead."
                             .formatted(split.table().name()));
         }
-        return deadRows(files(split, scan), scan);
+        return deadRows(files(split, scan), null, scan);
     }
 
     public Optional<LakeSplit> asPlainParquet(
@@ -240,7 +253,12 @@ public final class SplitRows {
             return PullStream.concat(List.of());
         }
         ChangelogEffect changes = tails.changes(table(split), split, range, columns, scan);
-        return PullStream.lazy(() -> changes.survivors(columns, budget, scan)).onClose(changes::close);
+        long held = changes instanceof Tail tail ? tail.heapBytes() + tail.arrowBytes() : 0;
+        scan.hold(held);
+        return PullStream.lazy(() -> changes.survivors(columns, budget, scan)).onClose(() -> {
+            scan.hold(-held);
+            changes.close();
+        });
     }
 
     private PullStream<FrozenRows> readFull(PkFull split, List<Column> columns, ScanContext scan) {
@@ -291,10 +309,20 @@ public final class SplitRows {
                 .onClose(changes::close);
     }
 
-    private List<BitSet> deadRows(LakeFiles files, ScanContext scan) {
+    private List<BitSet> deadRows(LakeFiles files, @Nullable RowSpan span, ScanContext scan) {
         Cancellation.check();
         KeyFinder finder = new KeyFinder(files, budget, scan);
         List<BitSet> dead = scan.timed(Counter.LAKE_MERGE_TIME, () -> files.deadRows(finder));
+        if (span != null) {
+            List<RowSpan> kept = span.byFile(files.split());
+            for (int i = 0; i < dead.size(); i++) {
+                dead.get(i).set(0, Math.toIntExact(kept.get(i).from()));
+                dead.get(i)
+                        .set(
+                                Math.toIntExact(kept.get(i).to()),
+                                Math.toIntExact(files.split().files().get(i).rows()));
+            }
+        }
         PkTail tail = tailOf(files.split());
         if (tail != null) {
             try (ChangelogEffect changes = tails.touchedKeys(table(tail), tail, scan)) {

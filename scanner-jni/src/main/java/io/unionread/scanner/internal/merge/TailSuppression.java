@@ -48,6 +48,9 @@ final class TailSuppression {
         changes.forEachKeys(keys -> {
             long start = System.nanoTime();
             for (int i = 0; i < dead.size(); i++) {
+                if (dead.get(i).nextClearBit(0) >= split.files().get(i).rows()) {
+                    continue;
+                }
                 if (changes instanceof Tail tail && scan.caches()) {
                     dead.get(i).or(touched(i, tail));
                 } else {

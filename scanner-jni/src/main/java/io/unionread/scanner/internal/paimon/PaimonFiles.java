@@ -85,7 +85,7 @@ final class PaimonFiles implements LakeFiles {
         this.scan = scan;
         this.parquet = parquet;
         this.lake = () -> (PaimonStorage) source.get();
-        this.table = Suppliers.memoize(() -> lake.get().table(split, scan::countRemote));
+        this.table = Suppliers.memoize(() -> lake.get().table(split, scan.wholeSplits(), scan::countRemote));
         this.dataSplit = Suppliers.memoize(() -> PaimonSplits.dataSplit(split));
         this.readers = Suppliers.memoize(() -> new FileReaders(lake.get(), table.get()));
         this.errors = new LakeErrors(split, lake);

@@ -10,6 +10,7 @@ import io.unionread.catalog.paimon.PaimonStorage.Holder;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
 import io.unionread.scanner.internal.PullStream;
+import io.unionread.scanner.internal.files.RowChoice;
 import io.unionread.scanner.internal.rows.ByteCells;
 import io.unionread.scanner.internal.rows.Cells;
 import io.unionread.scanner.internal.rows.HeapRows;
@@ -71,7 +72,7 @@ final class RowAssembly {
                     .forEach((holders, theirs) -> add(holders, List.copyOf(theirs)));
         } else if (!stored.isEmpty()) {
             inOneFile = sources.isEmpty();
-            heap += files.heapFor(file, stored);
+            heap += RowChoice.heapFor(files.heapFor(file, stored), file, dead);
             sources.add(() -> files.own(file, stored, dead));
         }
     }

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.catalog;
 
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.Catalog.Recheck;
+import io.unionread.catalog.LakeSystemTable;
 import io.unionread.catalog.spi.NameMatcher;
 import io.unionread.planner.Column;
 import io.unionread.planner.DataType;
@@ -23,7 +24,6 @@ import io.unionread.sql.internal.analysis.Resolution;
 import io.unionread.sql.internal.catalog.TableInfo.ColumnInfo;
 import io.unionread.sql.internal.catalog.TableInfo.Kind;
 import io.unionread.sql.internal.execution.Connector;
-import io.unionread.sql.internal.execution.LakeSystemTable;
 import io.unionread.sql.internal.execution.Source;
 import io.unionread.sql.internal.syntax.TableReference;
 import io.unionread.sql.type.SqlType;
@@ -145,7 +145,7 @@ final class ExternalCatalog implements SqlCatalog {
     @Override
     public Resolution read(TableName table, TableReference reference) {
         return new Resolution.Stored(LakeSystemTable.named(catalog, table)
-                .map(system -> system.source(catalog, reference))
+                .map(system -> Source.systemTable(catalog, system, reference))
                 .orElseGet(() ->
                         Source.table(connector.get(), definition(table), TableView.of(table.table()), reference)));
     }

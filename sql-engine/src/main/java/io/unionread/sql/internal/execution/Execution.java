@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
 import io.unionread.planner.spi.Cancellation;
+import io.unionread.scanner.LocalCopies;
 import io.unionread.scanner.ScanOptions;
 import io.unionread.sql.internal.duckdb.DuckDb;
 import io.unionread.sql.internal.duckdb.StepProfile;

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableRef;
+import io.unionread.scanner.LocalCopies;
 import io.unionread.sql.internal.execution.ShortCircuit.Selection;
 import io.unionread.sql.internal.plan.Plan;
 import io.unionread.sql.internal.plan.Relation;

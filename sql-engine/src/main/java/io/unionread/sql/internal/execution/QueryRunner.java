@@ -8,6 +8,7 @@ import com.sun.management.OperatingSystemMXBean;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.storage.FileCache;
 import io.unionread.planner.UnionReadException;
+import io.unionread.scanner.LocalCopies;
 import io.unionread.scanner.ScanMemory;
 import io.unionread.scanner.SplitScanner;
 import io.unionread.sql.internal.duckdb.DuckDb;

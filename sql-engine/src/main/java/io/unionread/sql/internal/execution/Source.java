@@ -1,11 +1,17 @@
 package io.unionread.sql.internal.execution;
 
+import io.unionread.catalog.Catalog;
+import io.unionread.catalog.LakeMetadata;
+import io.unionread.catalog.LakeSystemTable;
+import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableView;
+import io.unionread.planner.UnionReadException;
 import io.unionread.sql.internal.indexes.IndexedTable;
 import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.TableReference;
 import io.unionread.sql.type.SqlColumn;
+import io.unionread.sql.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,5 +33,20 @@ public sealed interface Source extends Table permits CatalogTable, ParquetFiles,
     /** What its indexes are bound to, if it can have any. */
     default Optional<IndexedTable> indexed() {
         return Optional.empty();
+    }
+
+    static Source systemTable(Catalog catalog, LakeSystemTable table, TableReference reference) {
+        if (reference.asOf() != null || reference.parameters() != null) {
+            throw new UnionReadException(
+                    ErrorKind.UNSUPPORTED,
+                    "The system table $%s has no versions. Query it as it is now.".formatted(table.kind()));
+        }
+        LakeMetadata metadata = table.read(catalog);
+        return rows(
+                table.toString(),
+                metadata.columns().stream()
+                        .map(column -> new SqlColumn(column.name(), SqlType.of(column.type(), false, false)))
+                        .toList(),
+                metadata.rows());
     }
 }

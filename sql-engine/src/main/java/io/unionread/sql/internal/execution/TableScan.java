@@ -10,8 +10,10 @@ import io.unionread.planner.PlanText;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.Split;
 import io.unionread.planner.TableView;
+import io.unionread.planner.Unexpired;
 import io.unionread.scanner.Batches;
 import io.unionread.scanner.LiveRows;
+import io.unionread.scanner.LocalCopies;
 import io.unionread.scanner.ScanOptions;
 import io.unionread.scanner.SplitScanner;
 import io.unionread.sql.internal.plan.Scan;
@@ -42,7 +44,10 @@ final class TableScan {
         this.node = node;
         this.remote = byPosition(plan);
         // The files of two snapshots are matched by their paths.
-        this.plan = table.without().isEmpty() ? copies.substitute(remote) : remote;
+        this.plan = table.without().isEmpty()
+                ? remote.withSplits(
+                        remote.splits().stream().map(copies::substitute).toList())
+                : remote;
         this.lookup = lookup;
         this.settings = settings;
         this.copies = copies;
@@ -138,7 +143,7 @@ final class TableScan {
     Batches open(Segment segment, List<Column> columns, ScanOptions options) {
         LakeSplit split = requireNonNull(segment.split());
         if (!columns.isEmpty() && !segment.isSparse(segment.liveCount())) {
-            copies.noteRead(table.connector().catalog(), split);
+            copies.noteRead(table.connector().catalog(), split.table(), split.files());
         }
         return table.connector().scanner().openFile(split, segment.live(), columns, options);
     }
@@ -152,8 +157,8 @@ final class TableScan {
     /** Hands a split to the scanner. Counting rows is no reason to copy its files. */
     Batches open(Split split, ScanOptions options) {
         List<Column> columns = plan.request().columns();
-        if (!columns.isEmpty()) {
-            copies.noteRead(table.connector().catalog(), split);
+        if (!columns.isEmpty() && Unexpired.unwrap(split) instanceof LakeSplit lake) {
+            copies.noteRead(table.connector().catalog(), lake.table(), lake.files());
         }
         SplitScanner scanner = table.connector().scanner();
         List<LakeSplit> others = overlapping(split);

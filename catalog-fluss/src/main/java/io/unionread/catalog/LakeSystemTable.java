@@ -1,14 +1,7 @@
-package io.unionread.sql.internal.execution;
+package io.unionread.catalog;
 
-import io.unionread.catalog.Catalog;
-import io.unionread.catalog.LakeMetadata;
-import io.unionread.planner.ErrorKind;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableView;
-import io.unionread.planner.UnionReadException;
-import io.unionread.sql.internal.syntax.TableReference;
-import io.unionread.sql.type.SqlColumn;
-import io.unionread.sql.type.SqlType;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -34,18 +27,8 @@ public record LakeSystemTable(TableName table, String kind) {
         return catalog.lakeMetadata(catalog.table(table), kind);
     }
 
-    public Source source(Catalog catalog, TableReference reference) {
-        if (reference.asOf() != null || reference.parameters() != null) {
-            throw new UnionReadException(
-                    ErrorKind.UNSUPPORTED,
-                    "The system table $%s has no versions. Query it as it is now.".formatted(kind));
-        }
-        LakeMetadata metadata = read(catalog);
-        return Source.rows(
-                table + LAKE + kind,
-                metadata.columns().stream()
-                        .map(column -> new SqlColumn(column.name(), SqlType.of(column.type(), false, false)))
-                        .toList(),
-                metadata.rows());
+    @Override
+    public String toString() {
+        return table + LAKE + kind;
     }
 }
