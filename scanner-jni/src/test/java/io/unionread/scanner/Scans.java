@@ -1,4 +1,7 @@
 package io.unionread.scanner;
+import java.util.function.Supplier;
+import io.unionread.planner.RowSpan;
+import io.unionread.planner.LakeSplit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -101,8 +104,11 @@ final class Scans implements AutoCloseable {
     }
 
     List<List<Object>> rows(Planned plan, ScanOptions options) {
-        List<List<Object>> rows = new ArrayList<>();
-        forEachBatch(plan, options, batch -> {
+ return rows(plan, 1, options);
+ }
+
+ /** With each lake split cut into so many parts. */
+ List<List<Object>> rows(Planned plan, int parts, ScanOptions options) { List<List<Object>> rows = new ArrayList<>(); forEachBatch(plan, parts, options, batch -> {
             for (int i = 0; i < batch.getRowCount(); i++) {
                 rows.add(values(batch.getFieldVectors(), i));
             }
@@ -111,8 +117,19 @@ final class Scans implements AutoCloseable {
     }
 
     void forEachBatch(Planned plan, ScanOptions options, Consumer<VectorSchemaRoot> action) {
-        for (Split split : plan.splits()) {
-            try (Batches batches = scanner.open(split, plan.columns(), options)) {
+ forEachBatch(plan, 1, options, action);
+ }
+
+ private void forEachBatch(Planned plan, int parts, ScanOptions options, Consumer<VectorSchemaRoot> action) {
+ List<Supplier<Batches>> pieces = new ArrayList<>();
+ for (Split split : plan.splits()) {
+ if (parts > 1 && split instanceof LakeSplit lake) {
+ RowSpan.cut(lake, parts).forEach(span -> pieces.add(() -> scanner.openSpan(lake, span, plan.columns(), options)));
+ } else {
+ pieces.add(() -> scanner.open(split, plan.columns(), options));
+ }
+ }
+ for (Supplier<Batches> piece : pieces) { try (Batches batches = piece.get()) {
                 for (VectorSchemaRoot next = batches.next(); next != null; next = batches.next()) {
                     try (VectorSchemaRoot batch = next) {
                         assertThat(batch.getRowCount()).isPositive();

@@ -1,4 +1,5 @@
 package io.unionread.trino;
+import com.google.common.base.CharMatcher;
 
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
@@ -46,7 +47,7 @@ final class ScanPlanning {
             KeyLookup lookup =
                     query.scansOf(read) > 1 ? null : query.lookup(read, request).orElse(null);
             if (lookup != null) {
-                query.summarise(read, lookup.explain().strip());
+                query.summarise(read, summary(lookup));
                 return lookup.firstRows() == 0 && lookup.byPrefix()
                         ? query.plan(read, request).estimatedRows()
                         : lookup.firstRows()
@@ -78,7 +79,7 @@ final class ScanPlanning {
         // A look-up pins nothing, so a second reference could disagree with it.
         Optional<KeyLookup> lookup = scans == 1 ? query.lookup(read, request) : Optional.empty();
         if (lookup.isPresent()) {
-            query.summarise(asked, lookup.get().explain().strip());
+            query.summarise(asked, summary(lookup.get()));
             return List.of(new FlussSplit(
                             "", List.of(), Optional.of(read), 0, SplitCutter.LEAST_WEIGHT, Optional.empty()))
                     .iterator();
@@ -106,4 +107,8 @@ final class ScanPlanning {
     private static String summary(ScanPlan plan) {
         return new PlanText(plan, false, split -> "").summary();
     }
+
+private static String summary(KeyLookup lookup) {
+return CharMatcher.whitespace().trimAndCollapseFrom(lookup.explain(), ' ');
+}
 }

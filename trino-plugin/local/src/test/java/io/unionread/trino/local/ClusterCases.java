@@ -1,4 +1,5 @@
 package io.unionread.trino.local;
+import org.junit.jupiter.api.Nested;
 
 import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -128,7 +129,10 @@ abstract class ClusterCases {
     }
 
     @Test
-    void fallbackIsLoggedWithItsQuery() throws Exception {
+    void fallbackIsShownInThePlanAndLoggedWithItsQuery() throws Exception {
+        for (String explain : List.of("EXPLAIN", "EXPLAIN ANALYZE")) {
+            assertThat(query(explain + " SELECT max(v) FROM floats").get(0)).contains("degraded=key-type", "warning: ");
+        }
         assertThat(query("SELECT sum(v) FROM floats")).containsExactly("6");
         String id = query("SELECT query_id FROM system.runtime.queries WHERE query = 'SELECT sum(v) FROM floats'")
                 .get(0);
@@ -209,7 +213,7 @@ abstract class ClusterCases {
             SELECT * FROM "orders$log"             | it is a primary-key table
             SELECT * FROM "empty$lake"             | the table has no lake
             SELECT * FROM nowhere                  | does not exist
-            SELECT * FROM orders FOR VERSION AS OF 1 | only a table's present rows
+            SELECT * FROM orders FOR VERSION AS OF 1 | exist only in the lake
             INSERT INTO events VALUES (5, 'x')     | does not support
             """)
     void refusalNamesItsCause(String query, String message) {
@@ -277,23 +281,32 @@ abstract class ClusterCases {
                 .formatted(selected, query);
     }
 
-    /** Runs statements in one session, and gives the rows of the last with their values joined by spaces. */
-    private List<String> query(String... statements) throws IOException, SQLException {
-        try (Connection connection = trino.connect(SCHEMA);
-                Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-            ResultSet result = statement.getResultSet();
-            List<String> rows = new ArrayList<>();
-            while (result.next()) {
-                StringJoiner row = new StringJoiner(" ");
-                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    row.add(Objects.toString(result.getString(column), "NULL"));
-                }
-                rows.add(row.toString());
-            }
-            return rows;
+    private List<String> query(String... statements) {
+        return client().rows(statements);
+    }
+
+    private Client client() {
+        return new Client(trino, SCHEMA);
+    }
+
+    @Nested
+    class Versions extends VersionCases {
+        Versions() {
+            super(client(), db, iceberg);
+        }
+    }
+
+    @Nested
+    class Shortcuts extends ShortcutCases {
+        Shortcuts() {
+            super(client(), db);
+        }
+    }
+
+    @Nested
+    class Workers extends WorkerCases {
+        Workers() {
+            super(client(), db);
         }
     }
 }
