@@ -17,6 +17,7 @@ enum Figure {
     BATCH("A JDBC batch, row by row to rewritten", true, 10),
     BITMAP("A distinct count by bitmap, to COUNT(DISTINCT)", false, 2),
     GROUPS("The 99th percentile of look-ups, beside another group's scans to alone", false, 5),
+    STAR_JOIN("A star join in Trino that keeps 1% of the partitions: the files read, in per cent", false, 2),
     SPLIT_TIME("Planning on simulated metadata, the time for a split with eight times the partitions", false, 1.5),
     PLAN_HEAP("The heap that the largest of those plans was made in, to 512 MB", false, 1);
 

@@ -102,7 +102,7 @@ record Readers(Sandbox sandbox, Path home) {
         return MeasuredServer.start(serve, sandbox.folder().resolve("serve.log"));
     }
 
-    QuestionReader trino() throws IOException {
+    TrinoReader trino() throws IOException {
         List<String> command = List.of(
                 Bench.checkout().resolve("trino-plugin/run-local").toString(),
                 "--bootstrap",

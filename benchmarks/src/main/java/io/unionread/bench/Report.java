@@ -36,6 +36,8 @@ final class Report {
         scaleTargets(otherSizeIsLarger);
         viewTargets(otherSizeIsLarger);
         icebergTargets();
+        trinoTargets(GROUP_BY, 5);
+        trinoTargets(ALL_COLUMNS, 2);
         for (Figure figure : Figure.values()) {
             if (figure.atLeast()) {
                 atLeast(figure.title(), figure.target(), results.ratio(figure));
@@ -145,6 +147,17 @@ final class Report {
                 2,
                 ratio(BenchCase.S3_PAIMON, BenchCase.S3_COLD, ALL_COLUMNS));
         atMost("All columns, warm, S3 to local disk", 1.1, ratio(BenchCase.S3_WARM, BenchCase.NO_TAIL, ALL_COLUMNS));
+    }
+
+    private void trinoTargets(Question question, double bound) {
+        atMost(
+                question.title() + ", Trino to the embedded engine",
+                bound,
+                ratio(BenchCase.TRINO, BenchCase.BESIDE_TRINO, question));
+        atMost(
+                "The same once Trino's JVM is warm",
+                bound,
+                ratio(BenchCase.WARM_TRINO, BenchCase.BESIDE_WARM_TRINO, question));
     }
 
     private void icebergTargets() {

@@ -78,9 +78,7 @@ final class Schedule {
         if (parts.contains(Part.FLINK)) {
             flink(orders, log);
         }
-        if (parts.contains(Part.TRINO)) {
-            trino(orders);
-        }
+
         views(ViewCase.Cases.MAIN, orders, lake);
         live(orders, lake);
         if (parts.contains(Part.SCALE)) {
@@ -100,6 +98,9 @@ final class Schedule {
 
     /** Those of the parts that need no other. */
     void runAlone(Set<Part> chosen) throws Exception {
+        if (chosen.contains(Part.TRINO)) {
+            new TrinoCase(readers, results).measure(database, keys);
+        }
         if (chosen.contains(Part.SEARCH)) {
             new SearchCase(readers, results, quick).measure(database, keys);
         }
@@ -220,13 +221,6 @@ final class Schedule {
             }
         } catch (IOException | IllegalStateException e) {
             results.note("Flink's remaining cases were left out. " + e.getMessage() + "\n");
-        }
-    }
-
-    private void trino(Orders orders) throws Exception {
-        step("Starting Trino");
-        try (QuestionReader trino = readers.trino()) {
-            results.measure(BenchCase.TRINO, trino, orders, SCANS);
         }
     }
 

@@ -20,7 +20,10 @@ record TrinoReader(MeasuredServer trino, HttpClient http) implements QuestionRea
 
     @Override
     public List<List<String>> answer(Question question, Orders orders) throws IOException, InterruptedException {
-        String sql = question.sql("fluss." + orders.table(), "length", orders);
+        return rows(question.sql("fluss." + orders.table(), "length", orders));
+    }
+
+    List<List<String>> rows(String sql) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create("http://127.0.0.1:" + trino.port() + "/v1/statement"))
                 .POST(HttpRequest.BodyPublishers.ofString(sql));

@@ -1,13 +1,12 @@
 package io.unionread.scanner;
-import java.util.function.Supplier;
-import io.unionread.planner.RowSpan;
-import io.unionread.planner.LakeSplit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.unionread.catalog.Catalog;
 import io.unionread.planner.Column;
+import io.unionread.planner.LakeSplit;
 import io.unionread.planner.ReadMode;
+import io.unionread.planner.RowSpan;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.Split;
@@ -30,6 +29,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.DateDayVector;
@@ -104,11 +104,13 @@ final class Scans implements AutoCloseable {
     }
 
     List<List<Object>> rows(Planned plan, ScanOptions options) {
- return rows(plan, 1, options);
- }
+        return rows(plan, 1, options);
+    }
 
- /** With each lake split cut into so many parts. */
- List<List<Object>> rows(Planned plan, int parts, ScanOptions options) { List<List<Object>> rows = new ArrayList<>(); forEachBatch(plan, parts, options, batch -> {
+    /** With each lake split cut into so many parts. */
+    List<List<Object>> rows(Planned plan, int parts, ScanOptions options) {
+        List<List<Object>> rows = new ArrayList<>();
+        forEachBatch(plan, parts, options, batch -> {
             for (int i = 0; i < batch.getRowCount(); i++) {
                 rows.add(values(batch.getFieldVectors(), i));
             }
@@ -117,19 +119,21 @@ final class Scans implements AutoCloseable {
     }
 
     void forEachBatch(Planned plan, ScanOptions options, Consumer<VectorSchemaRoot> action) {
- forEachBatch(plan, 1, options, action);
- }
+        forEachBatch(plan, 1, options, action);
+    }
 
- private void forEachBatch(Planned plan, int parts, ScanOptions options, Consumer<VectorSchemaRoot> action) {
- List<Supplier<Batches>> pieces = new ArrayList<>();
- for (Split split : plan.splits()) {
- if (parts > 1 && split instanceof LakeSplit lake) {
- RowSpan.cut(lake, parts).forEach(span -> pieces.add(() -> scanner.openSpan(lake, span, plan.columns(), options)));
- } else {
- pieces.add(() -> scanner.open(split, plan.columns(), options));
- }
- }
- for (Supplier<Batches> piece : pieces) { try (Batches batches = piece.get()) {
+    private void forEachBatch(Planned plan, int parts, ScanOptions options, Consumer<VectorSchemaRoot> action) {
+        List<Supplier<Batches>> pieces = new ArrayList<>();
+        for (Split split : plan.splits()) {
+            if (parts > 1 && split instanceof LakeSplit lake) {
+                RowSpan.cut(lake, parts)
+                        .forEach(span -> pieces.add(() -> scanner.openSpan(lake, span, plan.columns(), options)));
+            } else {
+                pieces.add(() -> scanner.open(split, plan.columns(), options));
+            }
+        }
+        for (Supplier<Batches> piece : pieces) {
+            try (Batches batches = piece.get()) {
                 for (VectorSchemaRoot next = batches.next(); next != null; next = batches.next()) {
                     try (VectorSchemaRoot batch = next) {
                         assertThat(batch.getRowCount()).isPositive();

@@ -1,16 +1,16 @@
 package io.unionread.trino;
-import com.google.common.primitives.Ints;
-import org.jspecify.annotations.Nullable;
-import io.unionread.planner.ErrorKind;
-import io.unionread.planner.UnionReadException;
-import io.unionread.planner.TableView;
 
+import com.google.common.primitives.Ints;
+import io.unionread.planner.ErrorKind;
+import io.unionread.planner.TableView;
+import io.unionread.planner.UnionReadException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalog's properties: those of {@code CREATE CATALOG}, and the plugin's own.

@@ -1,6 +1,6 @@
 package io.unionread.trino;
-import com.google.common.base.CharMatcher;
 
+import com.google.common.base.CharMatcher;
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
 import io.trino.spi.NodeManager;
@@ -108,7 +108,7 @@ final class ScanPlanning {
         return new PlanText(plan, false, split -> "").summary();
     }
 
-private static String summary(KeyLookup lookup) {
-return CharMatcher.whitespace().trimAndCollapseFrom(lookup.explain(), ' ');
-}
+    private static String summary(KeyLookup lookup) {
+        return CharMatcher.whitespace().trimAndCollapseFrom(lookup.explain(), ' ');
+    }
 }

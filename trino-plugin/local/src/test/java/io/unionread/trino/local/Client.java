@@ -1,15 +1,16 @@
 package io.unionread.trino.local;
-import java.util.regex.Pattern;
-import java.util.StringJoiner;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.List;
 
+import java.io.IOException;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
 /** Asks a Trino, each time in a new session. */
 record Client(TrinoProcess trino, String schema) {
     /** Runs statements, and gives the rows of the last with their values joined by spaces. */

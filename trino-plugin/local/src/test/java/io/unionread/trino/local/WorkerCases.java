@@ -1,20 +1,21 @@
 package io.unionread.trino.local;
-import java.util.HashMap;
-import io.unionread.sandbox.SandboxTable;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import io.unionread.sandbox.fixture.TestDatabase;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import io.unionread.sandbox.S3Server;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 
+import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.unionread.sandbox.SandboxTable.row;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.unionread.sandbox.S3Server;
+import io.unionread.sandbox.SandboxTable;
+import io.unionread.sandbox.fixture.TestDatabase;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How the work of a scan is spread over two workers, and what they keep of it. */
 abstract class WorkerCases {
@@ -30,9 +31,11 @@ abstract class WorkerCases {
 
     @Test
     void bucketsAreCutAndEachTailIsReadOnceOnOneWorker() {
-        SandboxTable table = db.table("cut", "id INT, v BIGINT").primaryKey("id").buckets(4).create();
+        SandboxTable table =
+                db.table("cut", "id INT, v BIGINT").primaryKey("id").buckets(4).create();
         table.upsertAll(IntStream.range(0, 20_000).mapToObj(id -> row(id, 1))).tier();
-        table.upsertAll(IntStream.range(0, 100).mapToObj(id -> row(id * 200, 3))).deleteAll(List.of(row(1), row(19_999)));
+        table.upsertAll(IntStream.range(0, 100).mapToObj(id -> row(id * 200, 3)))
+                .deleteAll(List.of(row(1), row(19_999)));
         String sums = "SELECT count(DISTINCT id), count(*), sum(v) FROM " + table;
 
         Client.Analysis cold = trino.analyse(SMALL_SPLITS, sums);
@@ -46,24 +49,39 @@ abstract class WorkerCases {
 
     @Test
     void theScannersMemoryCountsAgainstTheQuery() {
-        SandboxTable table = db.table("held", "id INT").create().appendAll(IntStream.range(0, 30_000).mapToObj(id -> row(id))).tier();
-String limited = "SET SESSION query_max_memory_per_node = '500kB'";
+        SandboxTable table = db.table("held", "id INT")
+                .create()
+                .appendAll(IntStream.range(0, 30_000).mapToObj(id -> row(id)))
+                .tier();
+        String limited = "SET SESSION query_max_memory_per_node = '500kB'";
 
-        assertThat(trino.rows(limited, "SELECT max(x) FROM UNNEST(sequence(1, 100)) t (x)")).containsExactly("100");
-        assertThatThrownBy(() -> trino.rows(limited, "SELECT max(id) FROM " + table)).hasMessageContaining("exceeded per-node memory limit");
+        assertThat(trino.rows(limited, "SELECT max(x) FROM UNNEST(sequence(1, 100)) t (x)"))
+                .containsExactly("100");
+        assertThatThrownBy(() -> trino.rows(limited, "SELECT max(id) FROM " + table))
+                .hasMessageContaining("exceeded per-node memory limit");
     }
 
     @Test
     void remoteFilesAreReadFromTheCacheOfTheirWorker(@TempDir Path folder) throws InterruptedException {
-        assumeTrue(S3Server.program().isPresent() || Boolean.parseBoolean(System.getenv("CI")), "SeaweedFS's 'weed' is not on the PATH");
-        db.table("copied", "id INT").primaryKey("id").buckets(2).create().upsertAll(IntStream.range(0, 100).mapToObj(id -> row(id))).tier();
+        assumeTrue(
+                S3Server.program().isPresent() || Boolean.parseBoolean(System.getenv("CI")),
+                "SeaweedFS's 'weed' is not on the PATH");
+        db.table("copied", "id INT")
+                .primaryKey("id")
+                .buckets(2)
+                .create()
+                .upsertAll(IntStream.range(0, 100).mapToObj(id -> row(id)))
+                .tier();
         try (S3Server s3 = S3Server.start(folder.resolve("s3"))) {
             s3.upload(Path.of(db.sandbox().warehouse(), db.name() + ".db", "copied"), "lake/db.db/t");
             Map<String, String> properties = new HashMap<>(s3.properties());
             properties.putAll(Map.of(
-                    "type", "paimon",
-                    "warehouse", "s3://" + S3Server.BUCKET + "/lake",
-                    "fluss.union_read.file_cache_dir", folder.resolve("cache").toString()));
+                    "type",
+                    "paimon",
+                    "warehouse",
+                    "s3://" + S3Server.BUCKET + "/lake",
+                    "fluss.union_read.file_cache_dir",
+                    folder.resolve("cache").toString()));
             trino.rows(properties.entrySet().stream()
                     .map(entry -> "\"%s\" = '%s'".formatted(entry.getKey(), entry.getValue()))
                     .collect(Collectors.joining(", ", "CREATE CATALOG remote USING union_read WITH (", ")")));
