@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,12 @@ public record Domain(List<Range> ranges, boolean nullAllowed) {
     }
 
     public Domain and(Domain other) {
+        List<Range> theirs = other.disjointRanges();
         List<Range> both = new ArrayList<>();
         for (Range mine : ranges) {
-            other.ranges.stream().map(mine::and).filter(r -> !r.isEmpty()).forEach(both::add);
+            for (int i = firstNotBelow(theirs, mine); i < theirs.size() && !mine.liesBelow(theirs.get(i)); i++) {
+                both.add(mine.and(theirs.get(i)));
+            }
         }
         return new Domain(both, nullAllowed && other.nullAllowed);
     }
@@ -47,6 +51,46 @@ public record Domain(List<Range> ranges, boolean nullAllowed) {
 
     public boolean admits(@Nullable Object value) {
         return value == null ? nullAllowed : ranges.stream().anyMatch(range -> range.contains(value));
+    }
+
+    /** {@link #admits} for many values. It sorts the ranges once, and then searches them. */
+    public Predicate<@Nullable Object> tester() {
+        List<Range> sorted = disjointRanges();
+        return value -> {
+            if (value == null) {
+                return nullAllowed;
+            }
+            int at = firstNotBelow(sorted, Range.equalTo(value));
+            return at < sorted.size() && sorted.get(at).contains(value);
+        };
+    }
+
+    /** The same values in ascending ranges that do not overlap. */
+    private List<Range> disjointRanges() {
+        List<Range> disjoint = new ArrayList<>();
+        for (Range range : ranges.stream().sorted(Range::compareStarts).toList()) {
+            int last = disjoint.size() - 1;
+            if (last < 0 || disjoint.get(last).liesBelow(range)) {
+                disjoint.add(range);
+            } else {
+                disjoint.set(last, disjoint.get(last).extendedTo(range));
+            }
+        }
+        return disjoint;
+    }
+
+    private static int firstNotBelow(List<Range> disjoint, Range wanted) {
+        int from = 0;
+        int to = disjoint.size();
+        while (from < to) {
+            int middle = (from + to) >>> 1;
+            if (disjoint.get(middle).liesBelow(wanted)) {
+                from = middle + 1;
+            } else {
+                to = middle;
+            }
+        }
+        return from;
     }
 
     /** The values one by one, if the domain is just a list of them. */

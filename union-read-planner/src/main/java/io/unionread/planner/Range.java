@@ -1,6 +1,5 @@
 package io.unionread.planner;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An interval of the values that {@link Domain} describes. A null bound is open. */
@@ -42,6 +41,26 @@ public record Range(
         return new Range(start.low, start.lowInclusive, end.high, end.highInclusive);
     }
 
+    /** Whether all its values are below all of the other's. */
+    boolean liesBelow(Range other) {
+        return high != null && other.low != null && precedes(high, other.low, !(highInclusive && other.lowInclusive));
+    }
+
+    /** The order of their least values. */
+    int compareStarts(Range other) {
+        if (low == null || other.low == null) {
+            return Boolean.compare(low != null, other.low != null);
+        }
+        int order = compare(low, other.low);
+        return order != 0 ? order : Boolean.compare(other.lowInclusive, lowInclusive);
+    }
+
+    /** From its own start to the later of the two ends. */
+    Range extendedTo(Range other) {
+        boolean endsLater = high != null && (other.high == null || precedes(high, other.high, other.highInclusive));
+        return endsLater ? new Range(low, lowInclusive, other.high, other.highInclusive) : this;
+    }
+
     private static boolean precedes(Object a, Object b, boolean orEqual) {
         int order = compare(a, b);
         return order < 0 || (orEqual && order == 0);
@@ -57,15 +76,26 @@ public record Range(
                                     a.getClass().getSimpleName(), b.getClass().getSimpleName()));
         }
         if (a instanceof String text) {
-            // UTF-8 order. String.compareTo puts characters outside the BMP before U+E000.
-            return Arrays.compare(
-                    text.codePoints().toArray(), ((String) b).codePoints().toArray());
+            return compareText(text, (String) b);
         }
         if (a instanceof Double number) {
             // Adding zero turns -0.0 into 0.0, which SQL holds equal.
             return Double.compare(number + 0.0, (Double) b + 0.0);
         }
         return ((Comparable<Object>) a).compareTo(b);
+    }
+
+    /** UTF-8 order. {@link String#compareTo} puts characters outside the BMP before U+E000. */
+    private static int compareText(String a, String b) {
+        int at = 0;
+        while (at < a.length() && at < b.length()) {
+            int point = a.codePointAt(at);
+            if (point != b.codePointAt(at)) {
+                return Integer.compare(point, b.codePointAt(at));
+            }
+            at += Character.charCount(point);
+        }
+        return Integer.compare(a.length(), b.length());
     }
 
     @Override
