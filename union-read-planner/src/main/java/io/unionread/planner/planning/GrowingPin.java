@@ -2,11 +2,11 @@ package io.unionread.planner.planning;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.Partition;
 import io.unionread.planner.UnionReadException;
+import io.unionread.planner.spi.LakeSource.Listing;
 import io.unionread.planner.spi.LogSource.KvSnapshot;
 import io.unionread.planner.spi.LogSource.LakeOffsets;
 import java.time.Instant;
@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  * needs it, so that one which prunes asks about no more than it reads. It serves one thread at a time.
  */
 public final class GrowingPin {
-    private final Map<BucketId, Long> ends = new HashMap<>();
+    private final Map<BucketId, Long> ends = new BucketMap<>();
     private final Map<BucketId, KvSnapshot> kvSnapshots = new HashMap<>();
     private final Instant time = Instant.now();
     private @Nullable List<Partition> partitions;
     private @Nullable LakeOffsets lake;
     private boolean knowsLake;
+    private Map<List<Object>, Listing> lastListing = Map.of();
 
     /** The moment at which rows expire. */
     Instant time() {
@@ -43,10 +44,29 @@ public final class GrowingPin {
         return partitions == null ? now.get() : partitions;
     }
 
+    /** References that ask the lake the same share their files, even if those are too many for the lake's own cache. */
+    Listing listing(List<Object> question, Supplier<Listing> now) {
+        Listing listing = lastListing.get(question);
+        if (listing == null) {
+            // The heap may not have room for both.
+            forgetListing();
+            listing = now.get();
+            lastListing = Map.of(question, listing);
+        }
+        return listing;
+    }
+
+    void forgetListing() {
+        lastListing = Map.of();
+    }
+
     /** A new pin, with its buckets set back to where earlier references have seen them. */
     PinnedTable setBack(PinnedTable now) {
-        Map<BucketId, Long> seen =
-                Maps.toMap(now.ends().keySet(), bucket -> ends.getOrDefault(bucket, now.end(bucket)));
+        if (ends.isEmpty() && kvSnapshots.isEmpty()) {
+            return now;
+        }
+        Map<BucketId, Long> seen = new BucketMap<>();
+        now.ends().forEach((bucket, end) -> seen.put(bucket, ends.getOrDefault(bucket, end)));
         Map<BucketId, KvSnapshot> snapshots = new HashMap<>(now.kvSnapshots());
         snapshots.replaceAll(kvSnapshots::getOrDefault);
         if (seen.keySet().stream()

@@ -13,6 +13,7 @@ import io.unionread.planner.spi.LogSource;
 import io.unionread.planner.spi.LogSource.KvSnapshot;
 import io.unionread.planner.spi.LogSource.Span;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The splits of a primary-key table: lake files with the tails that suppress their rows, and buckets from Fluss alone. */
 final class KeyUnion {
-    private record Place(List<? extends @Nullable Object> partitionValues, int bucket) {}
-
     private final LogSource log;
     private final PinnedTable pin;
     private final TableDef table;
@@ -34,9 +33,12 @@ final class KeyUnion {
     /** The partitions whose lake rows are not used. */
     private final Set<List<Object>> fromFluss;
 
-    private final Map<Place, BucketId> tailsByPlace = new HashMap<>();
+    /** By the values of a lake partition: for each of its buckets, the log whose tail touches it. */
+    private final Map<List<?>, List<@Nullable BucketId>> tailsByPlace = new HashMap<>();
+    /** The historical buckets whose tails touch a partition that is read. */
+    private final Set<BucketId> withLateWrites = new HashSet<>();
     /** One instance serves a tail's own split and those it suppresses: the scanner checks its cache once for each. */
-    private final Map<BucketId, PkTail> tails = new HashMap<>();
+    private final Map<BucketId, PkTail> tails = new BucketMap<>();
 
     KeyUnion(LogSource log, PinnedTable pin, Pruner pruner, @Nullable Fallback fallback) {
         this.log = log;
@@ -59,41 +61,47 @@ final class KeyUnion {
     }
 
     List<Split> splits(List<BucketId> buckets, List<PlacedSplit> lakeSplits) {
-        Map<List<?>, Integer> bucketCounts = new HashMap<>();
         buckets.stream()
                 .filter(bucket -> !readsFromFluss(pin.partition(bucket)))
                 .forEach(this::placeTail);
-        tailsByPlace.forEach((place, bucket) ->
-                bucketCounts.put(place.partitionValues(), pin.partition(bucket).bucketCount()));
 
         List<Split> splits = new ArrayList<>();
-        Set<BucketId> inLake = new HashSet<>();
+        Set<BucketId> untieredInLake = new HashSet<>();
         for (PlacedSplit placed : lakeSplits) {
             if (fromFluss.contains(placed.partitionValues())) {
                 continue;
             }
-            checkBucketCount(placed, bucketCounts.getOrDefault(placed.partitionValues(), placed.bucketCount()));
-            BucketId bucket = tailsByPlace.get(
-                    new Place(placed.partitionValues(), placed.split().bucket()));
+            BucketId bucket = tailOver(placed);
             if (bucket == null) {
                 splits.add(placed.split());
             } else {
-                inLake.add(bucket);
+                if (!pin.tiered(bucket)) {
+                    untieredInLake.add(bucket);
+                }
                 splits.add(placed.split().withSuppressedBy(tail(bucket)));
             }
         }
-        Set<BucketId> withTail = new HashSet<>(tailsByPlace.values());
         for (BucketId bucket : buckets) {
             Partition partition = pin.partition(bucket);
             // Lake rows without a lake offset come from a partition that was dropped and created again.
-            boolean overLake = pin.tiered(bucket) || inLake.contains(bucket) || partition.historical();
+            boolean overLake = pin.tiered(bucket) || untieredInLake.contains(bucket) || partition.historical();
             if (!overLake || readsFromFluss(partition)) {
                 whole(pin, bucket).ifPresent(splits::add);
-            } else if (withTail.contains(bucket)) {
+            } else if (partition.historical() ? withLateWrites.contains(bucket) : pin.tailLength(bucket) > 0) {
                 splits.add(tail(bucket));
             }
         }
         return splits;
+    }
+
+    private @Nullable BucketId tailOver(PlacedSplit placed) {
+        List<@Nullable BucketId> logs = tailsByPlace.get(placed.partitionValues());
+        if (logs == null) {
+            return null;
+        }
+        checkBucketCount(placed, logs.size());
+        int bucket = placed.split().bucket();
+        return bucket >= 0 && bucket < logs.size() ? logs.get(bucket) : null;
     }
 
     private boolean readsFromFluss(Partition partition) {
@@ -110,10 +118,16 @@ final class KeyUnion {
         if (fallback != null && !fallback.unionIsExact() && !(partition.historical() && touched.isEmpty())) {
             throw fallback.noWayToRead(table, partition);
         }
+        if (partition.historical() && !touched.isEmpty()) {
+            withLateWrites.add(bucket);
+        }
         for (List<Object> values : touched) {
+            List<@Nullable BucketId> logs =
+                    tailsByPlace.computeIfAbsent(values, any -> Arrays.asList(new BucketId[partition.bucketCount()]));
             if (values.size() != table.partitionKey().size()
                     || fromFluss.contains(values)
-                    || tailsByPlace.put(new Place(values, bucket.bucket()), bucket) != null) {
+                    || logs.size() != partition.bucketCount()
+                    || logs.set(bucket.bucket(), bucket) != null) {
                 throw new UnionReadException(
                         ErrorKind.UNSUPPORTED,
                         ("Cannot union-read %s: partition %s has untiered records, and its name does not match exactly"

@@ -47,11 +47,11 @@ record PinnedTable(
         // Snapshots come first: one pinned after the end offsets could already reach past them.
         Map<BucketId, KvSnapshot> kvSnapshots =
                 kvSnapshots(log, table, partitions, buckets.stream().filter(readWhole));
-        Map<BucketId, Long> ends = log.endOffsets(table, buckets);
+        Map<BucketId, Long> ends = BucketMap.copyOf(log.endOffsets(table, buckets));
         // Earliest offsets only grow, so asking for them last makes the expiry test strict.
-        Map<BucketId, Long> earliest = log.earliestOffsets(
+        Map<BucketId, Long> earliest = BucketMap.copyOf(log.earliestOffsets(
                 table,
-                buckets.stream().filter(b -> requireNonNull(ends.get(b)) > 0).toList());
+                buckets.stream().filter(b -> requireNonNull(ends.get(b)) > 0).toList()));
         Map<Long, Partition> byId = partitions.stream().collect(Collectors.toMap(Partition::id, Function.identity()));
         PinnedTable pin = new PinnedTable(table, lake, byId, kvSnapshots, ends, earliest);
         buckets.forEach(pin::checkEnd);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableSortedSet;
 import io.unionread.planner.BucketId;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.KeyLookup;
@@ -25,7 +26,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -63,7 +63,7 @@ public final class Planner {
 
     /** Pins all of a table now, to be planned later. */
     public TablePin pin(TableDef table) {
-        LakeOffsets snapshot = table.hasLake() ? log.readableLakeSnapshot(table).orElse(null) : null;
+        LakeOffsets snapshot = table.hasLake() ? readableSnapshot(table) : null;
         List<Partition> partitions = log.partitions(table);
         List<BucketId> buckets = partitions.stream()
                 .flatMap(partition -> partition.buckets().stream())
@@ -73,18 +73,20 @@ public final class Planner {
                 log, lake, pin, requests -> plan(table, requests, pin, new GrowingPin()), () -> dropped(pin), writers);
     }
 
+    private @Nullable LakeOffsets readableSnapshot(TableDef table) {
+        return log.readableLakeSnapshot(table)
+                .map(snapshot -> new LakeOffsets(snapshot.snapshotId(), BucketMap.copyOf(snapshot.offsets())))
+                .orElse(null);
+    }
+
     /** @param early the pin that was taken before, or null to take one */
     private List<ScanPlan> plan(
             TableDef table, List<ScanRequest> requests, @Nullable PinnedTable early, GrowingPin seen) {
         List<PendingScan> scans =
                 requests.stream().map(request -> pending(table, request)).toList();
         scans.forEach(Planner::checkVersion);
-        LakeOffsets snapshot = pinLake(
-                table,
-                scans,
-                () -> early == null
-                        ? seen.lake(() -> log.readableLakeSnapshot(table).orElse(null))
-                        : early.lake());
+        LakeOffsets snapshot =
+                pinLake(table, scans, () -> early == null ? seen.lake(() -> readableSnapshot(table)) : early.lake());
         List<PendingScan> logScans =
                 scans.stream().filter(scan -> scan.view() != TableView.LAKE).toList();
         List<Partition> partitions = logScans.isEmpty()
@@ -94,8 +96,9 @@ public final class Planner {
                         : early.partitions().values().stream()
                                 .sorted(Comparator.comparing(Partition::name))
                                 .toList();
-        Set<BucketId> buckets = new TreeSet<>();
-        logScans.forEach(scan -> buckets.addAll(scan.pruner().buckets(partitions)));
+        Set<BucketId> buckets = logScans.stream()
+                .flatMap(scan -> scan.pruner().buckets(partitions).stream())
+                .collect(ImmutableSortedSet.toImmutableSortedSet(Comparator.naturalOrder()));
 
         List<PendingScan> merges = snapshot == null
                 ? List.of()
@@ -123,9 +126,17 @@ public final class Planner {
 
         List<ScanPlan> plans = scans.stream()
                 .map(scan -> scan.past() == null
-                        ? new Splitter(log, lake, pinned, partitions, scan, scan.merges() ? decided : null, repeatsKeys)
+                        ? new Splitter(
+                                        log,
+                                        lake,
+                                        seen,
+                                        pinned,
+                                        partitions,
+                                        scan,
+                                        scan.merges() ? decided : null,
+                                        repeatsKeys)
                                 .plan()
-                        : planPast(pinned, partitions, scan, repeatsKeys))
+                        : planPast(pinned, partitions, scan, repeatsKeys, seen))
                 .map(plan -> ttl.isPresent() && plan.request().view() == TableView.WHOLE
                         ? ttl.get().apply(plan, seen.time())
                         : plan)
@@ -167,7 +178,8 @@ public final class Planner {
         return summary;
     }
 
-    private ScanPlan planPast(PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys) {
+    private ScanPlan planPast(
+            PinnedTable now, List<Partition> partitions, PendingScan scan, boolean repeatsKeys, GrowingPin seen) {
         List<BucketId> buckets = scan.pruner().buckets(partitions);
         TimeTravel travel = new TimeTravel(log, now, scan, buckets);
         LakeOffsets base = scan.usesLake() && now.lake() != null ? travel.lakeBase(lake, now.lake()) : null;
@@ -181,7 +193,7 @@ public final class Planner {
                     .filter(bucket -> fallback == null || fallback.readsFromFluss(now.partition(bucket)))
                     .toList());
         }
-        return new Splitter(log, lake, then, partitions, scan, fallback, repeatsKeys).plan();
+        return new Splitter(log, lake, seen, then, partitions, scan, fallback, repeatsKeys).plan();
     }
 
     /** Falls back, for a reason in the table or in a tail, only where Fluss alone is sure to give the union's rows. */

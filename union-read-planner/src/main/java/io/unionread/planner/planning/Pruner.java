@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ final class Pruner {
     private final Filter filter;
     private final PartitionTest test;
     private final LogSource log;
+    /** One for each partition column. */
+    private final List<Predicate<@Nullable Object>> admitted;
+
     private final Map<List<@Nullable Object>, Boolean> passes = new HashMap<>();
     private final Map<Integer, Optional<Set<Integer>>> bucketsByCount = new HashMap<>();
 
@@ -37,6 +41,9 @@ final class Pruner {
         this.filter = request.filter();
         this.test = request.partitionTest();
         this.log = log;
+        this.admitted = table.partitionKey().stream()
+                .map(column -> filter.domain(column).tester())
+                .toList();
     }
 
     boolean keeps(Partition partition) {
@@ -63,8 +70,13 @@ final class Pruner {
     }
 
     boolean keepsPartition(List<? extends @Nullable Object> values) {
-        evaluate(Stream.of(values));
-        return admits(values) && passes.getOrDefault(values, true);
+        if (!passes.containsKey(values)) {
+            if (!admits(values)) {
+                return false;
+            }
+            evaluate(Stream.of(values));
+        }
+        return passes.getOrDefault(values, true);
     }
 
     /** Asks the host about all the new ones at once. */
@@ -82,7 +94,7 @@ final class Pruner {
 
     private boolean admits(List<? extends @Nullable Object> values) {
         for (int i = 0; i < values.size(); i++) {
-            if (!filter.domain(table.partitionKey().get(i)).admits(values.get(i))) {
+            if (!admitted.get(i).test(values.get(i))) {
                 return false;
             }
         }

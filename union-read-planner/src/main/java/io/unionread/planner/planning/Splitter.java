@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Splitter {
     private final LogSource log;
     private final LakeSource lake;
+    private final GrowingPin seen;
     private final PinnedTable pin;
     private final TableDef table;
     private final List<Partition> partitions;
@@ -43,6 +44,7 @@ final class Splitter {
     Splitter(
             LogSource log,
             LakeSource lake,
+            GrowingPin seen,
             PinnedTable pin,
             List<Partition> partitions,
             PendingScan scan,
@@ -51,6 +53,7 @@ final class Splitter {
         this.repeatsKeys = repeatsKeys;
         this.log = log;
         this.lake = lake;
+        this.seen = seen;
         this.pin = pin;
         this.table = pin.table();
         this.partitions = scan.view() == TableView.LAKE ? List.of() : partitions;
@@ -92,12 +95,19 @@ final class Splitter {
         Filter filter = scan.request().filter();
         if (pin.lake() == null || !(version instanceof Version.Current || scan.past() != null)) {
             listing = lake.list(table, version, filter);
-        } else if (repeatsKeys && scan.merges()) {
-            listing = lake.listNewestRows(table, pin.lake().snapshotId(), filter);
         } else {
-            listing = lake.listPinned(table, pin.lake().snapshotId(), filter);
+            long id = pin.lake().snapshotId();
+            boolean newest = repeatsKeys && scan.merges();
+            listing = seen.listing(
+                    List.of(table.ref(), id, filter, newest),
+                    () -> newest ? lake.listNewestRows(table, id, filter) : lake.listPinned(table, id, filter));
         }
-        return scan.pruner().kept(listing.splits());
+        List<PlacedSplit> kept = scan.pruner().kept(listing.splits());
+        if (kept.size() < listing.splits().size()) {
+            // The pin lasts as long as the statement, and would hold files that no plan does.
+            seen.forgetListing();
+        }
+        return kept;
     }
 
     private void addRetainedLog(BucketId bucket) {

@@ -39,6 +39,7 @@ final class PlainCluster implements LogSource, LakeSource {
     static final long SNAPSHOT = 17;
 
     final List<String> asked = new ArrayList<>();
+    final List<Filter> listed = new ArrayList<>();
     final List<Partition> partitions = new ArrayList<>();
     final Map<BucketId, Long> lakeOffsets = new HashMap<>();
     final Map<BucketId, Long> ends = new HashMap<>();
@@ -147,6 +148,7 @@ final class PlainCluster implements LogSource, LakeSource {
 
     @Override
     public Listing listPinned(TableDef table, long snapshotId, Filter filter) {
+        listed.add(filter);
         return new Listing(snapshotId, lakeSplits, lakeSplits.size());
     }
 

@@ -18,6 +18,7 @@ import io.unionread.planner.Range;
 import io.unionread.planner.ReadMode;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
+import io.unionread.planner.Split;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableRef;
@@ -27,6 +28,7 @@ import io.unionread.planner.spi.TailLimits;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {
@@ -107,6 +109,26 @@ class PlannerTest {
         assertThat(plans.get(1).splits())
                 .containsExactly(new LogRange(REF, B0, 5, 7, false), new LogRange(REF, B1, 0, 3, false))
                 .isEqualTo(plans.get(0).splits());
+    }
+
+    @Test
+    void referencesUnderOnePinShareAListingOfWhichTheyReadAll() {
+        cluster.lakeOffsets.putAll(Map.of(B0, 10L, B1, 10L));
+        cluster.ends.putAll(Map.of(B0, 10L, B1, 10L));
+        LakeSplit first = cluster.addLakeSplit(KEYED, List.of(), 0, 2);
+        LakeSplit second = cluster.addLakeSplit(KEYED, List.of(), 1, 2);
+        Filter one = Filter.ALL.and("id", Domain.anyOf(List.of(1L)));
+        GrowingPin pin = new GrowingPin();
+
+        List<List<Split>> splits = Stream.of(Filter.ALL, Filter.ALL, one, one)
+                .map(filter -> planner.plan(KEYED, List.of(ScanRequest.of(KEYED).withFilter(filter)), pin)
+                        .get(0)
+                        .splits())
+                .toList();
+
+        assertThat(splits)
+                .containsExactly(List.of(first, second), List.of(first, second), List.of(second), List.of(second));
+        assertThat(cluster.listed).containsExactly(Filter.ALL, one, one);
     }
 
     @Test
