@@ -13,6 +13,7 @@ import io.unionread.sandbox.fixture.TestDatabase;
 import io.unionread.sql.TestSql;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.paimon.options.ExpireConfig;
 import org.apache.paimon.schema.SchemaChange;
@@ -56,6 +57,18 @@ class PaimonCatalogTest extends PaimonTestBase {
                 .containsExactly("7|b");
         sql.assertFails("SELECT * FROM nope", ErrorKind.UNKNOWN_TABLE, "Items");
         sql.assertFails("SELECT * FROM items$log", ErrorKind.UNKNOWN_TABLE, "$snapshots");
+    }
+
+    @Test
+    void aLongListOfPartitionsPrunesToo() throws Exception {
+        write(paimon.create("t", columns().partitionKeys("v")), row(1, "p7", 1), row(2, "q", 2), row(3, null, 3));
+        String query = IntStream.range(0, 400)
+                .mapToObj(n -> "'p" + n + "'")
+                .collect(Collectors.joining(", ", "SELECT id FROM t WHERE v IN (", ")"));
+
+        assertThat(onBothPaths(sql, query)).containsExactly("1");
+        assertThat(sql.text("EXPLAIN " + query)).contains("file=1/3");
+        assertThat(onBothPaths(sql, query + " OR v IS NULL")).containsExactlyInAnyOrder("1", "3");
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.TableOptions;
 import io.unionread.planner.Filter;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,10 @@ final class FilePruner {
 
     private final List<DataField> merged;
     private final TriFilter<BinaryRow, Integer, Integer> buckets;
+    private final RowType partitionType;
+    /** For the filtered partition columns, by position. */
+    private final Map<Integer, java.util.function.Predicate<@Nullable Object>> partitionTests = new HashMap<>();
+
     private final Map<ColumnKey, StoredColumn> storedColumns = new ConcurrentHashMap<>();
 
     FilePruner(FileStoreTable table, SchemaCache schemas, Filter wanted) {
@@ -82,6 +87,12 @@ final class FilePruner {
         this.merged =
                 filtered.stream().filter(field -> !settled.contains(field)).toList();
         this.buckets = bucketsByHash().orElse((partition, bucket, count) -> true);
+        this.partitionType = table.schema().logicalPartitionType();
+        filter.domains().forEach((column, domain) -> {
+            if (partitionType.containsField(column)) {
+                partitionTests.put(partitionType.getFieldIndex(column), domain.tester());
+            }
+        });
     }
 
     /** Rows lie where Paimon hashes their key only if Paimon placed them, and hashed the same types. */
@@ -103,9 +114,15 @@ final class FilePruner {
                         .toList()));
     }
 
-    /** On a row of the partition columns. */
+    /** For the bounds that a manifest has of its partitions. It leaves out long lists of values. */
     Optional<Predicate> partitions() {
-        return PaimonPredicates.of(filter, table.schema().logicalPartitionType());
+        return PaimonPredicates.of(filter, partitionType);
+    }
+
+    boolean keepsPartition(BinaryRow partition) {
+        return partitionTests.entrySet().stream()
+                .allMatch(test -> test.getValue()
+                        .test(PaimonValues.read(partition, test.getKey(), partitionType.getTypeAt(test.getKey()))));
     }
 
     /** Whether a file may be needed, whichever others it is merged with. */

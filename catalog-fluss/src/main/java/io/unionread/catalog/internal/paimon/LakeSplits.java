@@ -1,5 +1,7 @@
 package io.unionread.catalog.internal.paimon;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.TableOptions;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.schema.TableSchema;
@@ -33,12 +36,17 @@ final class LakeSplits {
     /** The formats whose files name their own columns. */
     private static final Set<String> NAMED_COLUMNS = Set.of("parquet", "orc", "avro");
 
+    private static final Interner<String> FORMATS = Interners.newWeakInterner();
+
+    private record NamedPartition(String name, List<@Nullable Object> values) {}
+
     private final TableRef ref;
     private final String branch;
     private final FileStoreTable table;
     private final SchemaCache schemas;
     private final boolean onlyPaimonMerges;
     private final RowType partitionType;
+    private final Map<BinaryRow, NamedPartition> partitions = new ConcurrentHashMap<>();
     private final Map<Long, Optional<List<String>>> absentBySchema = new ConcurrentHashMap<>();
 
     LakeSplits(TableRef ref, String branch, SnapshotFiles source) {
@@ -88,41 +96,45 @@ final class LakeSplits {
     private PlacedSplit place(DataSplit split, Merge merge, String encoded) {
         List<LakeFile> files = new ArrayList<>();
         List<DeletionFile> vectors = split.deletionFiles().orElse(List.of());
+        String folder = LocalFiles.normalized(new Path(split.bucketPath()));
         boolean onlyPaimonReads = false;
         for (DataFileMeta file : split.dataFiles()) {
             Optional<List<String>> absent = absentBySchema.computeIfAbsent(file.schemaId(), this::absentColumns);
-            onlyPaimonReads |= absent.isEmpty() || !NAMED_COLUMNS.contains(file.fileFormat());
+            String format = FORMATS.intern(file.fileFormat());
+            onlyPaimonReads |= absent.isEmpty() || !NAMED_COLUMNS.contains(format);
             boolean markers =
                     !table.primaryKeys().isEmpty() && file.deleteRowCount().orElse(1L) > 0;
             boolean vector = !vectors.isEmpty() && vectors.get(files.size()) != null;
             files.add(new LakeFile(
-                    path(split, file),
-                    file.fileFormat(),
+                    file.externalPath()
+                            .map(path -> LocalFiles.normalized(new Path(path)))
+                            .orElseGet(() -> folder + "/" + file.fileName()),
+                    format,
                     file.fileSize(),
                     file.rowCount(),
                     markers || vector,
                     absent.orElse(List.of())));
         }
-        List<@Nullable Object> values = PaimonValues.read(split.partition(), partitionType);
+        NamedPartition partition = partitions.computeIfAbsent(split.partition(), this::named);
         Integer buckets = split.totalBuckets();
         return new PlacedSplit(
                 new LakeSplit(
                         ref,
                         branch,
                         split.snapshotId(),
-                        Partition.nameOf(partitionType.getFieldNames(), values),
+                        partition.name(),
                         split.bucket(),
                         files,
                         onlyPaimonReads ? Merge.PAIMON : merge,
                         encoded,
                         null),
-                values,
+                partition.values(),
                 buckets == null ? table.coreOptions().bucket() : buckets);
     }
 
-    private static String path(DataSplit split, DataFileMeta file) {
-        return LocalFiles.normalized(
-                file.externalPath().map(Path::new).orElseGet(() -> new Path(split.bucketPath(), file.fileName())));
+    private NamedPartition named(BinaryRow partition) {
+        List<@Nullable Object> values = PaimonValues.read(partition, partitionType);
+        return new NamedPartition(Partition.nameOf(partitionType.getFieldNames(), values), values);
     }
 
     /** The columns that files of an older schema lack. Empty if the schema differs in any other way. */

@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.table.FileStoreTable;
@@ -258,7 +259,7 @@ final class PaimonLake implements PaimonStorage {
     private Listing changes(TableRef ref, Version.Incremental version) {
         SnapshotFinder snapshots = new SnapshotFinder(name, table);
         SnapshotIncrement increment = SnapshotIncrement.of(version.parameters(), snapshots);
-        List<PlacedSplit> splits = place(ref, "", files, increment.splits(files, snapshots));
+        List<PlacedSplit> splits = place(ref, "", files, increment.splits(files, snapshots).stream());
         return new Listing(
                 increment.upTo() == 0 ? null : increment.upTo(),
                 splits,
@@ -285,11 +286,10 @@ final class PaimonLake implements PaimonStorage {
                 current.count(snapshot));
     }
 
-    private static List<PlacedSplit> place(TableRef ref, String branch, SnapshotFiles source, List<Split> splits) {
+    private static List<PlacedSplit> place(TableRef ref, String branch, SnapshotFiles source, Stream<Split> splits) {
         LakeSplits converter = new LakeSplits(ref, branch, source);
         // A diff has a split for every bucket, changed or not.
-        return splits.stream()
-                .map(converter::place)
+        return splits.map(converter::place)
                 .filter(placed -> !placed.split().files().isEmpty())
                 .toList();
     }

@@ -7,12 +7,10 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.planner.Filter;
 import io.unionread.planner.UnionReadException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.CoreOptions.MergeEngine;
@@ -20,6 +18,7 @@ import org.apache.paimon.Snapshot;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.stats.SimpleStats;
 import org.apache.paimon.table.BucketMode;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
@@ -61,20 +60,17 @@ final class SnapshotFiles {
                 .sum();
     }
 
-    /** The splits that can hold a row which passes the filter. */
-    List<Split> splits(Snapshot snapshot, Filter filter) {
+    /** The splits that can hold a row which passes the filter. Each is made when the stream reaches it. */
+    Stream<Split> splits(Snapshot snapshot, Filter filter) {
         checkNothingPostponed(snapshot);
         FilePruner pruner = new FilePruner(table, schemas, filter);
-        SnapshotReader reader = visible(snapshot, pruner::keepsAmongOthers);
-        pruner.partitions().ifPresent(reader::withPartitionFilter);
-        if (!pruner.hasMoreToPrune()) {
-            reader.dropStats();
-        }
-        List<DataSplit> splits = reader.read().dataSplits();
-        return (vectorsWereSwitched() && !table.primaryKeys().isEmpty() ? withLevelsMerged(splits) : splits.stream())
-                .flatMap(split -> pruner.hasMoreToPrune() ? prune(split, pruner) : Stream.of(split))
-                .<Split>map(split -> joined(List.of(split), split.rawConvertible()))
-                .toList();
+        boolean mergesLevels = vectorsWereSwitched() && !table.primaryKeys().isEmpty();
+        return new BucketFiles(withVectors(), snapshot, pruner, visibleFiles())
+                .splits()
+                .flatMap(bucket -> mergesLevels ? withLevelsMerged(bucket) : bucket.stream())
+                .flatMap(split -> pruner.hasMoreToPrune()
+                        ? prune(split, pruner).map(kept -> joined(List.of(kept), kept.rawConvertible()))
+                        : Stream.of(split));
     }
 
     /** Rows that wait for a bucket are not visible yet, unless the table asks for them to be merged by the reader. */
@@ -94,18 +90,26 @@ final class SnapshotFiles {
         }
     }
 
-    /** A reader of the wanted files, as far as they have become visible. */
-    SnapshotReader visible(Snapshot snapshot, Predicate<ManifestEntry> wanted) {
-        // A row that a vector has deleted stays deleted when vectors are turned off.
-        FileStoreTable source = vectorsWereSwitched()
-                ? TableOptions.override(table, Map.of(CoreOptions.DELETION_VECTORS_ENABLED.key(), "true"))
-                : table;
-        boolean hides = PaimonLake.hidesLevel0(table);
-        SnapshotReader reader = source.newSnapshotReader()
+    /** A reader of the files that have become visible. */
+    SnapshotReader visible(Snapshot snapshot) {
+        return withVectors()
+                .newSnapshotReader()
                 .withSnapshot(snapshot)
                 .withMode(ScanMode.ALL)
-                .withManifestEntryFilter(entry -> !(hides && wasWrittenHidden(entry.file())) && wanted.test(entry));
-        return table.coreOptions().bucket() == BucketMode.POSTPONE_BUCKET ? reader.onlyReadRealBuckets() : reader;
+                .withManifestEntryFilter(visibleFiles()::test);
+    }
+
+    /** A row that a vector has deleted stays deleted when vectors are turned off. */
+    private FileStoreTable withVectors() {
+        return vectorsWereSwitched()
+                ? TableOptions.override(table, Map.of(CoreOptions.DELETION_VECTORS_ENABLED.key(), "true"))
+                : table;
+    }
+
+    private Predicate<ManifestEntry> visibleFiles() {
+        boolean hides = PaimonLake.hidesLevel0(table);
+        boolean postpones = table.coreOptions().bucket() == BucketMode.POSTPONE_BUCKET;
+        return entry -> !(hides && wasWrittenHidden(entry.file())) && !(postpones && entry.bucket() < 0);
     }
 
     /** A level-0 file from before deletion vectors were turned on has been visible, and stays so. */
@@ -118,18 +122,13 @@ final class SnapshotFiles {
     }
 
     /** Paimon takes each key to be live in one level only, which holds if every write has kept the vectors. */
-    private static Stream<DataSplit> withLevelsMerged(List<DataSplit> splits) {
-        Map<List<Object>, List<DataSplit>> byBucket = splits.stream()
-                .collect(Collectors.groupingBy(
-                        split -> List.of(split.partition(), split.bucket()), LinkedHashMap::new, Collectors.toList()));
-        return byBucket.values().stream().flatMap(bucket -> {
-            long levels = bucket.stream()
-                    .flatMap(split -> split.dataFiles().stream())
-                    .map(DataFileMeta::level)
-                    .distinct()
-                    .count();
-            return levels > 1 ? Stream.of(joined(bucket, false)) : bucket.stream();
-        });
+    private static Stream<DataSplit> withLevelsMerged(List<DataSplit> bucket) {
+        long levels = bucket.stream()
+                .flatMap(split -> split.dataFiles().stream())
+                .map(DataFileMeta::level)
+                .distinct()
+                .count();
+        return levels > 1 ? Stream.of(joined(bucket, false)) : bucket.stream();
     }
 
     private Stream<DataSplit> prune(DataSplit split, FilePruner pruner) {
@@ -150,14 +149,39 @@ final class SnapshotFiles {
                 : Stream.of(split);
     }
 
-    /** Splits of one bucket as one, without the statistics of values. */
+    /** Splits of one bucket as one, without statistics. */
     private static DataSplit joined(List<DataSplit> splits, boolean raw) {
         List<DataFileMeta> files = new ArrayList<>();
         List<@Nullable DeletionFile> vectors = new ArrayList<>();
         for (DataSplit split : splits) {
-            split.dataFiles().forEach(file -> files.add(file.copyWithoutStats()));
+            split.dataFiles().forEach(file -> files.add(withoutStatistics(file)));
             split.deletionFiles().ifPresent(vectors::addAll);
         }
         return PaimonSplits.withFiles(splits.get(0), files, vectors, raw);
+    }
+
+    /** Statistics serve only to prune. A reader goes by the least and the greatest key, which stay. */
+    static DataFileMeta withoutStatistics(DataFileMeta file) {
+        return DataFileMeta.create(
+                file.fileName(),
+                file.fileSize(),
+                file.rowCount(),
+                file.minKey(),
+                file.maxKey(),
+                SimpleStats.EMPTY_STATS,
+                SimpleStats.EMPTY_STATS,
+                file.minSequenceNumber(),
+                file.maxSequenceNumber(),
+                file.schemaId(),
+                file.level(),
+                file.extraFiles(),
+                file.creationTime(),
+                file.deleteRowCount().orElse(null),
+                file.embeddedIndex(),
+                file.fileSource().orElse(null),
+                List.of(),
+                file.externalPath().orElse(null),
+                file.firstRowId(),
+                file.writeCols());
     }
 }

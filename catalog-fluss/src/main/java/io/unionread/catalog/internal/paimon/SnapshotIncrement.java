@@ -104,12 +104,12 @@ record SnapshotIncrement(long after, long upTo, IncrementalBetweenScanMode mode)
             long first = snapshots.byId(after + 1).id();
             scanner = new IncrementalDeltaStartingScanner(table.snapshotManager(), first - 1, upTo, files(table));
         } else if (after == 0) {
-            return files.splits(end, Filter.ALL);
+            return files.splits(end, Filter.ALL).toList();
         } else if (table.primaryKeys().isEmpty()) {
             throw invalid("mode 'diff' compares rows by primary key, and this table has none. Use mode 'delta'");
         } else {
             scanner = new IncrementalDiffStartingScanner(table.snapshotManager(), snapshots.byId(after), end);
-            reader = files.visible(end, entry -> true).dropStats();
+            reader = files.visible(end).dropStats();
         }
         return DataFilePlan.fromResult(scanner.scan(reader)).splits();
     }
