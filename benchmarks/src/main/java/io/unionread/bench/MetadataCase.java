@@ -22,7 +22,8 @@ import java.util.Map;
 /** How the time and the memory of planning grow, up to more partitions than a sandbox can hold. It needs no cluster. */
 final class MetadataCase {
     private static final int HEAP_MB = 512;
-    private static final int MAX_HEAP_MB = 4096;
+    private static final int HEAP_STEP_MB = 128;
+    private static final int MAX_HEAP_MB = 2048;
     private static final int GROWTH = 8;
     /** The exit code of {@code ExitOnOutOfMemoryError}. */
     private static final int OUT_OF_MEMORY = 3;
@@ -60,7 +61,7 @@ final class MetadataCase {
         report(tasks);
     }
 
-    /** A task that runs out of memory is done again with twice the heap, and the report says so. */
+    /** A task that runs out of memory is done again with more heap, and the report says so. */
     private void run(Path folder, List<Task> tasks, int heapMb) throws IOException, InterruptedException {
         int done = 0;
         Process child = start(folder, tasks, heapMb);
@@ -78,7 +79,7 @@ final class MetadataCase {
         if (child.exitValue() != OUT_OF_MEMORY || heapMb == MAX_HEAP_MB) {
             throw new IOException("Planning " + tasks.get(done) + " ended with exit code " + child.exitValue() + ".");
         }
-        run(folder, List.of(tasks.get(done)), 2 * heapMb);
+        run(folder, List.of(tasks.get(done)), heapMb + HEAP_STEP_MB);
         if (done + 1 < tasks.size()) {
             run(folder, tasks.subList(done + 1, tasks.size()), heapMb);
         }
@@ -91,6 +92,8 @@ final class MetadataCase {
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisplayVMOutputToStderr",
                 "-Xlog:disable",
+                // A smoke run ends before the optimising compiler could pay off.
+                "-XX:TieredStopAtLevel=" + (runs == 1 ? 1 : 4),
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
                 "-cp",
                 System.getProperty("java.class.path"),
