@@ -7,7 +7,6 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.TableBuilder;
 import io.unionread.sandbox.fixture.TestDatabase;
-import io.unionread.sql.lake.TimeTravelTest;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Table;
@@ -130,7 +129,7 @@ class IcebergUnionTest {
         SandboxTable t =
                 keyed().property("table.datalake.auto-compaction", "true").create();
         t.upsert(1, "a").tier().upsert(1, "b").tier();
-        long then = TimeTravelTest.mark();
+        long then = TestDatabase.mark();
         t.upsert(2, "c")
                 .tier()
                 .upsert(3, "d")
@@ -155,7 +154,7 @@ class IcebergUnionTest {
                 .property("iceberg.write.metadata.metrics.default", statistics)
                 .create();
         t.append(1).append(2).tier().append(3);
-        long then = TimeTravelTest.mark();
+        long then = TestDatabase.mark();
         t.append(4).tier().append(5).tier();
         assertThat(sql.rows("SELECT * FROM t FOR TIME AS OF " + then)).containsExactly("1", "2", "3");
         assertThat(sql.flussScan("SELECT * FROM t FOR TIME AS OF " + then)).contains("unionRead=yes");
@@ -187,7 +186,7 @@ class IcebergUnionTest {
                 .tier()
                 .upsert(1, "b")
                 .tier();
-        long then = TimeTravelTest.mark();
+        long then = TestDatabase.mark();
         t.upsert(3, "c").tier().delete(2);
         Table lake = IcebergReference.lakeOf(db, t);
         lake.replaceSortOrder().commit();

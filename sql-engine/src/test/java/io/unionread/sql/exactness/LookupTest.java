@@ -7,7 +7,6 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.TableBuilder;
 import io.unionread.sandbox.fixture.TestDatabase;
-import io.unionread.sql.lake.TimeTravelTest;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -85,7 +84,7 @@ class LookupTest {
     @Test
     void whatNeedsAPinOrTheLakeIsScanned() {
         SandboxTable t = orders();
-        long before = TimeTravelTest.mark();
+        long before = TestDatabase.mark();
         t.upsert(1L, "later");
 
         check("SELECT v FROM t FOR TIME AS OF " + before + " WHERE id = 1", Way.SCAN, "a");

@@ -6,7 +6,6 @@ import io.unionread.sandbox.Bucket;
 import io.unionread.sandbox.Sandbox;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
-import io.unionread.sql.lake.TimeTravelTest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -155,7 +154,7 @@ final class ModelledTable {
             steps.addAll(List.of(this::offload, this::offload, this::offload, this::restartAServer));
         }
         dice.pick(steps).run();
-        past.put(TimeTravelTest.mark(), new LinkedHashMap<>(union));
+        past.put(TestDatabase.mark(), new LinkedHashMap<>(union));
     }
 
     private void offload() {

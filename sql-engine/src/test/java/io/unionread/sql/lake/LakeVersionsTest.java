@@ -1,6 +1,6 @@
 package io.unionread.sql.lake;
 
-import static io.unionread.sql.lake.TimeTravelTest.mark;
+import static io.unionread.sandbox.fixture.TestDatabase.mark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.unionread.sandbox.SandboxTable;

@@ -1,4 +1,5 @@
 package io.unionread.sql.lake;
+import static io.unionread.sandbox.fixture.TestDatabase.mark;
 
 import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,26 +30,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code FOR TIME AS OF} on the whole table. */
-public class TimeTravelTest {
+class TimeTravelTest {
     @RegisterExtension
     final TestDatabase db = new TestDatabase();
 
     @RegisterExtension
     final TestSql sql = new TestSql(db);
-
-    /** A millisecond after all that was done so far and before all that follows. The cluster runs on this clock. */
-    public static long mark() {
-        long now = tick(System.currentTimeMillis());
-        tick(now);
-        return now;
-    }
-
-    private static long tick(long from) {
-        while (System.currentTimeMillis() <= from) {
-            Thread.yield();
-        }
-        return System.currentTimeMillis();
-    }
 
     private List<String> at(long time) {
         return sql.rows("SELECT * FROM t FOR TIME AS OF " + time + " ORDER BY 1, 2");

@@ -1,4 +1,6 @@
 package io.unionread.trino.local;
+import org.junit.jupiter.api.Tag;
+import io.unionread.sql.exactness.TrinoHistory;
 
 import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -282,8 +284,21 @@ abstract class ClusterCases {
         return new Client(trino, SCHEMA);
     }
 
-    @Nested
-    class Versions extends VersionCases {
+    @Test
+    void aShortRandomHistoryAgreesWithAPlainMap() throws Exception {
+        new TrinoHistory(Long.parseLong(version), client()::rows).play(3);
+    }
+
+    @Tag("long")
+    @Test
+    void randomHistoriesAgreeWithAPlainMap() throws Exception {
+        long first = Long.getLong("unionread.seed", 1);
+        for (long seed = first; seed < first + Long.getLong("unionread.rounds", 5); seed++) {
+            new TrinoHistory(seed, client()::rows).play(14);
+        }
+    }
+
+    @Nested class Versions extends VersionCases {
         Versions() {
             super(client(), db, iceberg);
         }

@@ -1,4 +1,5 @@
 package io.unionread.trino.local;
+import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,13 +29,7 @@ abstract class VersionCases {
         this.iceberg = iceberg;
     }
 
-    /** A millisecond after all that was done so far, and before all that follows. */
-    private static LocalDateTime mark() throws InterruptedException {
-        Thread.sleep(2);
-        LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
-        Thread.sleep(2);
-        return now;
-    }
+
 
     private static String timestamp(LocalDateTime time, String zone) {
         return "TIMESTAMP '" + time.toString().replace('T', ' ') + zone + "'";
@@ -44,7 +39,7 @@ abstract class VersionCases {
     void paimonIsReadByTimeSnapshotTagBranchAndIncrementWithAndWithoutFluss() throws Exception {
         SandboxTable table = db.table("t", "id INT, v STRING").primaryKey("id").create();
         table.upsert(1, "a").upsert(2, "a").tier().upsert(1, "b");
-        LocalDateTime between = mark();
+        LocalDateTime between = LocalDateTime.ofInstant(Instant.ofEpochMilli(TestDatabase.mark()), ZoneOffset.UTC);
         table.delete(2).upsert(3, "c").tier().upsert(4, "tail");
         Path folder = Path.of(db.sandbox().warehouse(), db.name() + ".db", "t");
         copy(folder, "snapshot/snapshot-1", "tag/tag-v1");

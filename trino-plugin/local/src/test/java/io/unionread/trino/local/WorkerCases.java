@@ -62,7 +62,7 @@ abstract class WorkerCases {
     }
 
     @Test
-    void remoteFilesAreReadFromTheCacheOfTheirWorker(@TempDir Path folder) throws InterruptedException {
+    void remoteFilesAreReadFromTheCacheOfTheirWorker(@TempDir Path folder) throws Exception {
         assumeTrue(
                 S3Server.program().isPresent() || Boolean.parseBoolean(System.getenv("CI")),
                 "SeaweedFS's 'weed' is not on the PATH");
@@ -82,9 +82,7 @@ abstract class WorkerCases {
                     "s3://" + S3Server.BUCKET + "/lake",
                     "fluss.union_read.file_cache_dir",
                     folder.resolve("cache").toString()));
-            trino.rows(properties.entrySet().stream()
-                    .map(entry -> "\"%s\" = '%s'".formatted(entry.getKey(), entry.getValue()))
-                    .collect(Collectors.joining(", ", "CREATE CATALOG remote USING union_read WITH (", ")")));
+            trino.trino().createCatalog("remote", properties);
             String sum = "SELECT sum(id) FROM remote.db.t";
 
             Client.Analysis run = trino.analyse(sum);
