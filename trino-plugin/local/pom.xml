@@ -41,6 +41,22 @@
   <build>
     <plugins>
       <plugin>
+        <!-- The model of the random histories is compiled from the SQL engine's tests, as far as these tests use it. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${maven.multiModuleProjectDirectory}/sql-engine/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes><include>io/unionread/trino/**</include></testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The tests need what the package phase makes. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration><redirectTestOutputToFile>true</redirectTestOutputToFile></configuration>

@@ -4,23 +4,17 @@ import static io.unionread.sql.lake.PaimonWriter.deletion;
 import static io.unionread.sql.lake.PaimonWriter.keyed;
 import static io.unionread.sql.lake.PaimonWriter.row;
 import static io.unionread.sql.lake.PaimonWriter.write;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.unionread.sandbox.SandboxBuilder;
-import java.io.BufferedReader;
-import java.io.File;
+import io.unionread.sandbox.fixture.HadoopProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.apache.paimon.table.FileStoreTable;
 
 /**
@@ -33,8 +27,8 @@ final class HadoopServices implements AutoCloseable {
     private static HadoopServices shared;
 
     private final Path folder = Files.createTempDirectory("unionread-hadoop");
-    private final Map<String, String> addresses = new HashMap<>();
-    private final Process process;
+
+    private final HadoopProcess process;
 
     private HadoopServices(List<String> jarFolders, String... services) throws Exception {
         for (String user : List.of("alice", "bob")) {
@@ -43,33 +37,7 @@ final class HadoopServices implements AutoCloseable {
             write(table, row(1, "old", 1), row(2, "gone", 2));
             write(table, row(1, user, 3), deletion(2));
         }
-        StringBuilder classPath = new StringBuilder(BUILD.resolve("classes").toString());
-        jarFolders.forEach(jars -> classPath.append(File.pathSeparator).append(BUILD.resolve(jars + "/*")));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djava.io.tmpdir=" + folder,
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                "-cp",
-                classPath.toString(),
-                "io.unionread.sandbox.hadoop.HadoopMain",
-                folder.toString()));
-        command.addAll(List.of(services));
-        Path log = Path.of("target", folder.getFileName() + ".log");
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectError(log.toFile())
-                .start();
-        BufferedReader lines = process.inputReader(UTF_8);
-        for (String line = lines.readLine(); !"ready".equals(line); line = lines.readLine()) {
-            if (line == null) {
-                throw new IOException("Hadoop's services did not start:\n" + Files.readString(log));
-            }
-            String[] parts = line.split("=", 2);
-            addresses.put(parts[0], parts[parts.length - 1]);
-        }
+        process = new HadoopProcess(folder, jarFolders, services);
     }
 
     /** All services with Kerberos, and a second address of the metastore, Hive 2.3, without it. It stays up. */
@@ -101,15 +69,15 @@ final class HadoopServices implements AutoCloseable {
     }
 
     String metastore() {
-        return address("metastore");
+        return process.address("metastore");
     }
 
     String securedMetastore() {
-        return address("secured-metastore");
+        return process.address("secured-metastore");
     }
 
     String warehouseOf(String user) {
-        return address("hdfs") + "/user/" + user + "/lake";
+        return process.address("hdfs") + "/user/" + user + "/lake";
     }
 
     String keytabOf(String user) {
@@ -120,13 +88,9 @@ final class HadoopServices implements AutoCloseable {
         return folder.resolve("krb5.conf");
     }
 
-    private String address(String service) {
-        return Objects.requireNonNull(addresses.get(service), service);
-    }
-
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        process.close();
         try {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         } catch (IOException e) {

@@ -1,7 +1,7 @@
 package io.unionread.sql.lake;
-import static io.unionread.sandbox.fixture.TestDatabase.mark;
 
 import static io.unionread.sandbox.SandboxTable.row;
+import static io.unionread.sandbox.fixture.TestDatabase.mark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.unionread.planner.ErrorKind;

@@ -1,13 +1,14 @@
 package io.unionread.sql.exactness;
-import java.util.function.Function;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.time.Instant;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import io.unionread.sandbox.fixture.TestDatabase;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.unionread.sandbox.fixture.TestDatabase;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One round of the SQL engine's {@code RandomHistoryTest}, with the same tables, steps and model, and Trino answering. */
 public final class TrinoHistory {
@@ -31,7 +32,8 @@ public final class TrinoHistory {
         catalog = "on_" + shape.lake();
         try {
             trino.apply(new String[] {
-                "CREATE CATALOG IF NOT EXISTS %s USING union_read WITH (\"fluss.bootstrap.servers\" = '%s')".formatted(catalog, db.bootstrap())
+                "CREATE CATALOG IF NOT EXISTS %s USING union_read WITH (\"fluss.bootstrap.servers\" = '%s')"
+                        .formatted(catalog, db.bootstrap())
             });
             table = new ModelledTable(db, shape, false, dice, history::add);
             table.write();
@@ -66,12 +68,21 @@ public final class TrinoHistory {
             List<List<Sample>> rows = table.inUnion();
             int column = dice.between(0, table.types().size() - 1);
             if (table.types().get(column).isScalar() && !rows.isEmpty() && !hasNan(column, rows)) {
-                Sample value = TrinoSamples.of(table.types().get(column), dice.pick(rows).get(column));
-                String joined = "(SELECT a.* FROM t a JOIN (SELECT DISTINCT c%d AS k FROM t WHERE random() < 2 AND ARRAY[c%1$d] = ARRAY[%s]) b ON a.c%1$d = b.k)"
-                        .formatted(column, value.literal());
-                check("auto", query, joined, rows.stream()
-                        .filter(row -> value.value() != null && TrinoSamples.of(table.types().get(column), row.get(column)).text().equals(value.text()))
-                        .toList());
+                Sample value = TrinoSamples.of(
+                        table.types().get(column), dice.pick(rows).get(column));
+                String joined =
+                        "(SELECT a.* FROM t a JOIN (SELECT DISTINCT c%d AS k FROM t WHERE random() < 2 AND ARRAY[c%1$d] = ARRAY[%s]) b ON a.c%1$d = b.k)"
+                                .formatted(column, value.literal());
+                check(
+                        "auto",
+                        query,
+                        joined,
+                        rows.stream()
+                                .filter(row -> value.value() != null
+                                        && TrinoSamples.of(table.types().get(column), row.get(column))
+                                                .text()
+                                                .equals(value.text()))
+                                .toList());
             }
         } else {
             checkThePast(query, dice.pick(table.instants()));
@@ -96,35 +107,49 @@ public final class TrinoHistory {
     }
 
     private RandomQuery fresh() {
-        return RandomQuery.draw(dice, inTrino(), table.types().stream().map(TrinoSamples::of).toList(), inTrino(table.inUnion()));
+        return RandomQuery.draw(
+                dice, inTrino(), table.types().stream().map(TrinoSamples::of).toList(), inTrino(table.inUnion()));
     }
 
     private TableShape inTrino() {
         return new TableShape(
-                shape.lake(), shape.types().stream().map(TrinoSamples::of).toList(), shape.primaryKey(), shape.partitionKey(),
-                shape.bucketKey(), shape.buckets(), shape.options());
+                shape.lake(),
+                shape.types().stream().map(TrinoSamples::of).toList(),
+                shape.primaryKey(),
+                shape.partitionKey(),
+                shape.bucketKey(),
+                shape.buckets(),
+                shape.options());
     }
 
     private List<List<Sample>> inTrino(List<List<Sample>> rows) {
         return rows.stream()
-                .map(row -> IntStream.range(0, row.size()).mapToObj(c -> TrinoSamples.of(table.types().get(c), row.get(c))).toList())
+                .map(row -> IntStream.range(0, row.size())
+                        .mapToObj(c -> TrinoSamples.of(table.types().get(c), row.get(c)))
+                        .toList())
                 .toList();
     }
 
     private static boolean hasNan(int column, List<List<Sample>> rows) {
-        return rows.stream().anyMatch(row -> row.get(column).value() instanceof Number number && Double.isNaN(number.doubleValue()));
+        return rows.stream()
+                .anyMatch(
+                        row -> row.get(column).value() instanceof Number number && Double.isNaN(number.doubleValue()));
     }
 
     private void check(String mode, RandomQuery drawn, String from, List<List<Sample>> rows) {
         // The model takes NaN for the greatest number, as Doris does. In Trino it fails every comparison.
         String condition = drawn.condition().sql();
         boolean comparesNan = condition.contains("NaN")
-                || IntStream.range(0, table.types().size()).anyMatch(c -> condition.contains("c" + c + " ") && hasNan(c, rows));
+                || IntStream.range(0, table.types().size())
+                        .anyMatch(c -> condition.contains("c" + c + " ") && hasNan(c, rows));
         RandomQuery query = comparesNan ? new RandomQuery(drawn.columns(), Condition.TRUE, drawn.limit()) : drawn;
-        String texts = query.columns().stream().map(c -> TrinoSamples.text(table.types().get(c), c)).collect(Collectors.joining(", "));
+        String texts = query.columns().stream()
+                .map(c -> TrinoSamples.text(table.types().get(c), c))
+                .collect(Collectors.joining(", "));
         history.add("in mode " + mode + ": " + query.sql(from));
         List<String> answer = trino.apply(new String[] {
-            "USE " + catalog + "." + table.table().database(),
+            "SET SESSION query_max_run_time = '1m'",
+"USE " + catalog + "." + table.table().database(),
             "SET SESSION %s.union_read_mode = '%s'".formatted(catalog, mode),
             "SET SESSION %s.split_bytes = %d".formatted(catalog, dice.pick(500, 1 << 25)),
             texts.isEmpty() ? query.sql(from) : "SELECT " + texts + " FROM (" + query.sql(from) + ")"

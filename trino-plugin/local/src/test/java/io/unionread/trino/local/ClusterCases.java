@@ -1,6 +1,6 @@
 package io.unionread.trino.local;
-import org.junit.jupiter.api.Tag;
-import io.unionread.sql.exactness.TrinoHistory;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
 
 import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
+import io.unionread.sql.exactness.TrinoHistory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -290,7 +292,8 @@ abstract class ClusterCases {
     }
 
     @Tag("long")
-    @Test
+@Timeout(value = 1, unit = TimeUnit.HOURS)
+@Test
     void randomHistoriesAgreeWithAPlainMap() throws Exception {
         long first = Long.getLong("unionread.seed", 1);
         for (long seed = first; seed < first + Long.getLong("unionread.rounds", 5); seed++) {
@@ -298,7 +301,8 @@ abstract class ClusterCases {
         }
     }
 
-    @Nested class Versions extends VersionCases {
+    @Nested
+    class Versions extends VersionCases {
         Versions() {
             super(client(), db, iceberg);
         }

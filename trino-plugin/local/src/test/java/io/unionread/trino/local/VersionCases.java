@@ -1,5 +1,4 @@
 package io.unionread.trino.local;
-import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,9 +8,9 @@ import io.unionread.sandbox.fixture.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,8 +27,6 @@ abstract class VersionCases {
         this.db = db;
         this.iceberg = iceberg;
     }
-
-
 
     private static String timestamp(LocalDateTime time, String zone) {
         return "TIMESTAMP '" + time.toString().replace('T', ' ') + zone + "'";
