@@ -1,5 +1,6 @@
 package io.unionread.planner;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param branch the lake's branch; empty for the main one
  * @param partition the partition for people, as {@code k1=v1/k2=v2}; empty if the table has none
  * @param files in the order of the lake format's own split
- * @param encoded the lake format's own description of the split
+ * @param description the lake format's own description of the split
  * @param suppressedBy the tail whose keys, deleted ones too, remove their lake rows; null if there is none
  */
 public record LakeSplit(
@@ -21,7 +22,7 @@ public record LakeSplit(
         int bucket,
         List<LakeFile> files,
         Merge merge,
-        String encoded,
+        @JsonProperty("encoded") EncodedSplit description,
         @Nullable PkTail suppressedBy)
         implements Split {
     /** What it takes to get rows from the files. */
@@ -43,13 +44,30 @@ public record LakeSplit(
         files = List.copyOf(files);
     }
 
+    public LakeSplit(
+            TableRef table,
+            String branch,
+            long snapshotId,
+            String partition,
+            int bucket,
+            List<LakeFile> files,
+            Merge merge,
+            String encoded,
+            @Nullable PkTail suppressedBy) {
+        this(table, branch, snapshotId, partition, bucket, files, merge, EncodedSplit.of(encoded), suppressedBy);
+    }
+
+    public String encoded() {
+        return description.toString();
+    }
+
     public LakeSplit withSuppressedBy(PkTail tail) {
-        return new LakeSplit(table, branch, snapshotId, partition, bucket, files, merge, encoded, tail);
+        return new LakeSplit(table, branch, snapshotId, partition, bucket, files, merge, description, tail);
     }
 
     /** The same split, to be read from copies of its files. */
     public LakeSplit withFiles(List<LakeFile> copies) {
-        return new LakeSplit(table, branch, snapshotId, partition, bucket, copies, merge, encoded, suppressedBy);
+        return new LakeSplit(table, branch, snapshotId, partition, bucket, copies, merge, description, suppressedBy);
     }
 
     /** Rows in the files, before any is merged away. */

@@ -1,6 +1,7 @@
 package io.unionread.catalog.paimon;
 
 import io.unionread.catalog.spi.LakeFailures;
+import io.unionread.planner.EncodedSplit;
 import io.unionread.planner.LakeSplit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,9 +58,9 @@ public final class PaimonSplits {
     }
 
     /** The text of {@link LakeSplit#encoded()}. */
-    public static String encode(Split split) {
+    public static EncodedSplit encode(Split split) {
         try {
-            return Base64.getEncoder().encodeToString(SplitSerializer.serialize(split));
+            return EncodedSplit.base64(SplitSerializer.serialize(split));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,6 +5,7 @@ import com.google.common.collect.Interners;
 import io.unionread.catalog.fileio.LocalFiles;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.paimon.TableOptions;
+import io.unionread.planner.EncodedSplit;
 import io.unionread.planner.LakeFile;
 import io.unionread.planner.LakeSplit;
 import io.unionread.planner.LakeSplit.Merge;
@@ -93,7 +94,7 @@ final class LakeSplits {
         return place(file, Merge.NONE, PaimonSplits.encode(file)).split();
     }
 
-    private PlacedSplit place(DataSplit split, Merge merge, String encoded) {
+    private PlacedSplit place(DataSplit split, Merge merge, EncodedSplit encoded) {
         List<LakeFile> files = new ArrayList<>();
         List<DeletionFile> vectors = split.deletionFiles().orElse(List.of());
         String folder = LocalFiles.normalized(new Path(split.bucketPath()));
