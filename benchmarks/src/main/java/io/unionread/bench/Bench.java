@@ -62,7 +62,8 @@ final class Bench implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "PART",
-            description = "Measure only these of the parts that stand alone: trino, search, tools, groups, metadata.")
+            description =
+                    "Measure only these of the parts that stand alone: trino, search, tools, groups, planning, metadata.")
     private Set<Part> only = EnumSet.noneOf(Part.class);
 
     @Option(

@@ -85,10 +85,7 @@ final class Schedule {
             otherSize();
         }
         runAlone(parts);
-        if (parts.contains(Part.PLANNING)) {
-            step("Creating partitions");
-            new PlanningCase(database, readers.properties(), results).measure(quick ? 8 : 1000);
-        }
+
         if (parts.contains(Part.ICEBERG)) {
             try (Sandbox iceberg = Sandbox.builder().lake("iceberg").heap("4g").start()) {
                 new IcebergCase(iceberg, results, quick).measure(keys);
@@ -112,6 +109,10 @@ final class Schedule {
         }
         if (chosen.contains(Part.METADATA)) {
             new MetadataCase(results, quick).measure();
+        }
+        if (chosen.contains(Part.PLANNING)) {
+            step("Creating partitions");
+            new PlanningCase(database, readers.properties(), results).measure(quick ? 8 : 1000);
         }
     }
 

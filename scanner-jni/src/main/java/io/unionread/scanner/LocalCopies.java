@@ -1,5 +1,6 @@
 package io.unionread.scanner;
 
+import com.google.common.collect.Sets;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.spi.Connections;
 import io.unionread.catalog.storage.FileCache;
@@ -86,18 +87,34 @@ public final class LocalCopies implements AutoCloseable {
             BiFunction<Split, ScanContext, PullStream<FrozenRows>> reader) {
         ScanContext scan = options.withLocalCopies(file -> copyOrNote(catalog, split.table(), file))
                 .context();
+        LakeSplit planned = (LakeSplit) Unexpired.unwrap(split);
         PullStream<FrozenRows> source = PullStream.lazy(() -> {
+            if (planned.files().stream().allMatch(LakeFile::local) || hasColumnFiles(catalog, planned)) {
+                return reader.apply(split, scan);
+            }
             Split local = substitute(split);
             LakeSplit lake = (LakeSplit) Unexpired.unwrap(local);
             List<LakeFile> wanted = decoded == null ? lake.files() : decoded.files(lake);
-            Set<LakeFile> planned = Set.copyOf(((LakeSplit) Unexpired.unwrap(split)).files());
             scan.count(
                     Counter.FILE_CACHE_HITS,
-                    wanted.stream().filter(file -> !planned.contains(file)).count());
-            noteRead(catalog, split.table(), wanted);
-            return reader.apply(local, scan);
+                    Sets.difference(Set.copyOf(wanted), Set.copyOf(planned.files()))
+                            .size());
+            // A scan that its host stops early, as for a LIMIT, is no reason to copy its files.
+            return PullStream.concat(List.of(() -> reader.apply(local, scan), () -> {
+                noteRead(catalog, split.table(), wanted);
+                return PullStream.concat(List.of());
+            }));
         });
         return PullStream.of(() -> next(source), source::close).onClose(this::close);
+    }
+
+    /** Of such a split only some files are read, and the reader asks for the copy of each. */
+    private static boolean hasColumnFiles(Catalog catalog, LakeSplit split) {
+        return !split.merge().isByPosition()
+                && !Connections.of(catalog)
+                        .lake(split.table())
+                        .byPosition(split, List.of())
+                        .equals(List.of(split));
     }
 
     private @Nullable FrozenRows next(PullStream<FrozenRows> source) {

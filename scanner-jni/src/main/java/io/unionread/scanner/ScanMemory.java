@@ -34,13 +34,13 @@ public final class ScanMemory implements AutoCloseable {
     /**
      * The same with a file cache, in which {@link SplitScanner#open} keeps copies of the remote lake files that it reads.
      *
-     * @param cacheFolder null for one of this account's own in the spill folder
+     * @param cacheFolder in which it makes a folder that only this account can read; null for the spill folder
      * @param cacheBytes null for 10 GB, or a tenth of the folder's disk if that is less
      */
     public ScanMemory(long budgetBytes, Path spillFolder, @Nullable Path cacheFolder, @Nullable Long cacheBytes) {
         NativeLibrary.loadCodecs();
-        Path folder = requireNonNullElse(
-                cacheFolder, spillFolder.resolve("unionread-file-cache-" + System.getProperty("user.name")));
+        Path folder = requireNonNullElse(cacheFolder, spillFolder)
+                .resolve("unionread-file-cache-" + System.getProperty("user.name"));
         long bytes = requireNonNullElseGet(
                 cacheBytes, () -> Math.min(DEFAULT_FILE_CACHE_BYTES, diskBytes(folder.toAbsolutePath()) / 10));
         this.files = bytes == 0 ? null : new FileCache(folder, bytes);
@@ -75,12 +75,17 @@ public final class ScanMemory implements AutoCloseable {
         budget.cache().clear();
     }
 
-    /** @throws IllegalStateException if a batch or a split is still open */
-    @Override
-    public void close() {
+    /** Stops copying remote files, after a moment for those that are pending. Running scans go on. */
+    public void stopCopying() {
         if (files != null) {
             files.close();
         }
+    }
+
+    /** @throws IllegalStateException if a batch or a split is still open */
+    @Override
+    public void close() {
+        stopCopying();
         budget.close();
     }
 

@@ -33,14 +33,21 @@ public final class ScanOptions {
     public ScanOptions withBatchSize(int rows) {
         checkArgument(rows > 0, "batch size %s is not positive", rows);
         return new ScanOptions(
-                new ScanContext(rows, scan.caches(), scan.counters(), scan.tailColumns(), scan.localCopy(), true),
+                new ScanContext(
+                        rows, scan.caches(), scan.counters(), scan.tailColumns(), scan.localCopy(), scan.wholeSplits()),
                 flag);
     }
 
     /** With caches off, a scan neither uses nor fills them. */
     public ScanOptions withCaches(boolean on) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), on, scan.counters(), scan.tailColumns(), scan.localCopy(), true),
+                new ScanContext(
+                        scan.batchSize(),
+                        on,
+                        scan.counters(),
+                        scan.tailColumns(),
+                        scan.localCopy(),
+                        scan.wholeSplits()),
                 flag);
     }
 
@@ -52,7 +59,7 @@ public final class ScanOptions {
                         metrics.counters(),
                         scan.tailColumns(),
                         scan.localCopy(),
-                        true),
+                        scan.wholeSplits()),
                 flag);
     }
 
@@ -71,7 +78,12 @@ public final class ScanOptions {
     public ScanOptions withTailColumns(List<Column> columns) {
         return new ScanOptions(
                 new ScanContext(
-                        scan.batchSize(), scan.caches(), scan.counters(), List.copyOf(columns), scan.localCopy(), true),
+                        scan.batchSize(),
+                        scan.caches(),
+                        scan.counters(),
+                        List.copyOf(columns),
+                        scan.localCopy(),
+                        scan.wholeSplits()),
                 flag);
     }
 
@@ -81,7 +93,13 @@ public final class ScanOptions {
      */
     public ScanOptions withLocalCopies(UnaryOperator<LakeFile> copyOf) {
         return new ScanOptions(
-                new ScanContext(scan.batchSize(), scan.caches(), scan.counters(), scan.tailColumns(), copyOf, true),
+                new ScanContext(
+                        scan.batchSize(),
+                        scan.caches(),
+                        scan.counters(),
+                        scan.tailColumns(),
+                        copyOf,
+                        scan.wholeSplits()),
                 flag);
     }
 

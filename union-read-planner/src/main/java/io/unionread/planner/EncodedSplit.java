@@ -33,7 +33,8 @@ public final class EncodedSplit {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other == this || (other instanceof EncodedSplit split && toString().equals(split.toString()));
+        return other == this
+                || (other instanceof EncodedSplit split && toString().equals(split.toString()));
     }
 
     @Override

@@ -176,21 +176,16 @@ public final class FlussCatalog implements Catalog, Connections, LakeSource {
                 .asMap()
                 .forEach((table, ofTable) -> plans.put(
                         table,
-                        planning(
-                                        table,
-                                        () ->
-                                                planner
-                                                        .plan(
-                                                                ofTable.iterator()
-                                                                        .next()
-                                                                        .table(),
-                                                                List.copyOf(ofTable))
-                                                        .stream()
-                                                        .map(Listings.newConsistencyCheck())
-                                                        .toList())
+                        planning(table, () -> planTogether(List.copyOf(ofTable)))
                                 .iterator()));
         return requests.stream()
                 .map(r -> requireNonNull(plans.get(r.table().ref())).next())
+                .toList();
+    }
+
+    private List<ScanPlan> planTogether(List<ScanRequest> ofOneTable) {
+        return planner.plan(ofOneTable.get(0).table(), ofOneTable).stream()
+                .map(Listings.newConsistencyCheck())
                 .toList();
     }
 

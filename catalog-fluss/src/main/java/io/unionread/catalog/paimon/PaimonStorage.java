@@ -16,7 +16,8 @@ public interface PaimonStorage extends LakeTable {
     /** The catalog's option that accepts an ORC file's CHAR values without their trailing spaces. */
     String TRIM_ORC_CHARS = "orc.trim-chars";
 
-    /** The table to read a split with. In place of a remote file, the split may name a local copy.
+    /**
+     * The table to read a split with. In place of a remote file, the split may name a local copy.
      *
      * @param inOrder whether to fetch the start of each file while the one before it is read
      */

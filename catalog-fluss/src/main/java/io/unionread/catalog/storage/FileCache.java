@@ -267,8 +267,7 @@ public final class FileCache implements AutoCloseable {
 
     private synchronized FileLeases leases() throws IOException {
         if (leases == null) {
-            OwnerOnly.createFolder(requireNonNull(folder.getParent()));
-            OwnerOnly.checkIsOwn(requireNonNull(folder.getParent()));
+            OwnerOnly.createOwnFolder(requireNonNull(folder.getParent()));
             OwnerOnly.createFolder(folder);
             leases = FileLeases.open(folder, "locks");
         }

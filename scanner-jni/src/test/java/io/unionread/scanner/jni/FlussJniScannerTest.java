@@ -7,6 +7,7 @@ import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.getLong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.CatalogProperties;
@@ -14,10 +15,13 @@ import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableName;
 import io.unionread.planner.TableView;
 import io.unionread.planner.UnionReadException;
+import io.unionread.sandbox.S3Server;
 import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -30,8 +34,10 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -78,6 +84,50 @@ class FlussJniScannerTest {
 
         assertThat(ranges).extracting(range -> range.get("fluss.range_type")).containsOnly("PK_FULL");
         assertThat(ranges.stream().flatMap(range -> ids(range).stream())).containsExactlyInAnyOrder(2, 4);
+    }
+
+    @Test
+    @Tag("long")
+    void aRemoteLakeFileIsReadFromTheFileCacheLater(@TempDir Path folder) throws InterruptedException {
+        assumeTrue(S3Server.program().isPresent(), "SeaweedFS's 'weed' is not on the PATH");
+        SandboxTable table =
+                DB.table("remote", "id INT").create().append(1).append(2).tier();
+        try (S3Server s3 = S3Server.start(folder)) {
+            s3.upload(Path.of(DB.sandbox().warehouse(), DB.name() + ".db"), "lake/" + DB.name() + ".db");
+            Map<String, String> properties = new HashMap<>(s3.properties());
+            properties.putAll(Map.of(
+                    "type",
+                    "fluss",
+                    "fluss.bootstrap.servers",
+                    DB.bootstrap(),
+                    "fluss.lake.paimon.warehouse",
+                    "s3://" + S3Server.BUCKET + "/lake"));
+            Map<String, String> range = new HashMap<>(s3.properties());
+            try (Catalog remote = Catalog.open(properties)) {
+                range.putAll(Plans.of(remote, table).get(0));
+            }
+            assertThat(ids(range)).containsExactly(1, 2);
+
+            Map<String, String> counters = Map.of();
+            for (int run = 0; run < 100 && !counters.containsKey("counter:FileCacheHitNum"); run++) {
+                Thread.sleep(50);
+                counters = statisticsOf(range);
+            }
+            assertThat(counters)
+                    .containsEntry("counter:FileCacheHitNum", "1")
+                    .containsEntry("counter:FlussJniRowsRead", "2")
+                    .doesNotContainKey("counter:RemoteRequestNum");
+        }
+    }
+
+    private static Map<String, String> statisticsOf(Map<String, String> range) {
+        FlussJniScanner scanner = new FlussJniScanner(10, range);
+        scanner.open();
+        while (scanner.getNextBatchMeta() != 0) {
+            scanner.releaseTable();
+        }
+        scanner.close();
+        return scanner.getStatistics();
     }
 
     @Test

@@ -82,6 +82,7 @@ final class FlussConnector implements Connector {
     /** Splits of a dropped catalog may still be running. They free their own memory. */
     @Override
     public void shutdown() {
+        memory.stopCopying();
         memory.clearCaches();
         catalog.close();
     }

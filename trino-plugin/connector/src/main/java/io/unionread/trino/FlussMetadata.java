@@ -257,7 +257,8 @@ final class FlussMetadata implements ConnectorMetadata {
     @Override
     public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(
             ConnectorSession session, ConnectorTableFunctionHandle function) {
-        FlussTableHandle table = (FlussTableHandle) function;
+        // The function may have been analysed before the query began in this catalog.
+        FlussTableHandle table = queries.of(session).handle(((FlussTableHandle) function).read());
         return Optional.of(new TableFunctionApplicationResult<>(
                 table,
                 getColumnHandles(session, table).values().stream()

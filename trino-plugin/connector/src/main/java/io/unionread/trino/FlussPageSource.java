@@ -116,7 +116,7 @@ final class FlussPageSource extends Spi.PageSource {
     @Override
     public void close() {
         finished = true;
-        batches.close();
+        PluginCalls.run(batches::close);
         hold(0);
     }
 }

@@ -27,6 +27,13 @@ final class PluginCalls {
         }
     }
 
+    static void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Trino retries a task after an external error, and not after a user's. */
     private static ErrorCodeSupplier code(ErrorKind kind) {
         return switch (kind) {

@@ -5,11 +5,13 @@ import com.google.common.collect.Multiset;
 import io.unionread.catalog.Catalog;
 import io.unionread.catalog.LakeMetadata;
 import io.unionread.catalog.LakeSystemTable;
+import io.unionread.planner.ErrorKind;
 import io.unionread.planner.KeyLookup;
 import io.unionread.planner.ScanPlan;
 import io.unionread.planner.ScanRequest;
 import io.unionread.planner.TableDef;
 import io.unionread.planner.TableName;
+import io.unionread.planner.UnionReadException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -77,6 +79,19 @@ final class QueryState {
 
     synchronized ScanPlan plan(TableRead read, ScanRequest request) {
         return plans.computeIfAbsent(read.withLimit(TableRead.ALL_ROWS), any -> planner.apply(request));
+    }
+
+    /** The plan under a dynamic filter, or the wider one of the statistics if a branch has moved since that was made. */
+    synchronized ScanPlan narrowedPlan(TableRead wide, TableRead narrow, ScanRequest request) {
+        ScanPlan known = plans.get(wide.withLimit(TableRead.ALL_ROWS));
+        try {
+            return plan(narrow, request);
+        } catch (UnionReadException e) {
+            if (known == null || e.kind() != ErrorKind.STALE_PLAN) {
+                throw e;
+            }
+            return known;
+        }
     }
 
     synchronized Optional<KeyLookup> lookup(TableRead read, ScanRequest request) {

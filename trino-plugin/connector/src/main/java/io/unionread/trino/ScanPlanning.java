@@ -78,13 +78,17 @@ final class ScanPlanning {
         ScanRequest request = request(query, read);
         // A look-up pins nothing, so a second reference could disagree with it.
         Optional<KeyLookup> lookup = scans == 1 ? query.lookup(read, request) : Optional.empty();
+        if (!read.filter().equals(asked.filter())) {
+            // A join can name a thousand prefixes, whose rows one worker would have to hold at once.
+            lookup = lookup.filter(found -> !found.byPrefix());
+        }
         if (lookup.isPresent()) {
             query.summarise(asked, summary(lookup.get()));
             return List.of(new FlussSplit(
                             "", List.of(), Optional.of(read), 0, SplitCutter.LEAST_WEIGHT, Optional.empty()))
                     .iterator();
         }
-        ScanPlan whole = query.plan(read, request);
+        ScanPlan whole = query.narrowedPlan(asked, read, request);
         ScanPlan plan = read.limit() == TableRead.ALL_ROWS ? whole : whole.withSplits(whole.splitsFor(read.limit()));
         plan.warnings().forEach(warning -> LOG.warn("Query {}: {}", session.getQueryId(), warning));
         query.summarise(asked, summary(plan));

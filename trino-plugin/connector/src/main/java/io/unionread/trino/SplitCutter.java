@@ -30,12 +30,16 @@ import org.jspecify.annotations.Nullable;
 final class SplitCutter {
     static final double LEAST_WEIGHT = 0.05;
 
-    private static final double MOST_WEIGHT = 16;
+    /** Trino moves splits until its workers differ by at most 5, and would pass a heavier one back and forth for ever. */
+    private static final double MOST_WEIGHT = 4;
 
     /** What a row costs at least, however well it is compressed. */
     private static final long ROW_BYTES = 32;
 
     private static final long LEAST_BYTES = 4 << 20;
+    /** A larger split counts as several, since Trino also sizes the tasks that it retries by weight. */
+    private static final long STANDARD_BYTES = 256 << 20;
+
     private static final int SPLITS_PER_CORE = 4;
     private static final int MOST_PER_WORKER = 256;
 
@@ -89,7 +93,10 @@ final class SplitCutter {
                                 : List.of(piece.span().from(), piece.span().to()),
                         Optional.empty(),
                         id,
-                        Doubles.constrainToRange(piece.bytes() / (double) targetBytes, LEAST_WEIGHT, MOST_WEIGHT),
+                        Doubles.constrainToRange(
+                                piece.bytes() / (double) Math.min(targetBytes, STANDARD_BYTES),
+                                LEAST_WEIGHT,
+                                MOST_WEIGHT),
                         Optional.ofNullable(piece.worker())));
     }
 

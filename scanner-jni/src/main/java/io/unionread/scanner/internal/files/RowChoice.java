@@ -56,14 +56,11 @@ public final class RowChoice {
         return dead.previousClearBit(Math.toIntExact(file.rows()) - 1) + 1;
     }
 
-    /** About the heap that a reader of the live rows takes, given that of one for the whole file. */
-    public static long heapFor(long whole, LakeFile file, BitSet dead) {
+    /** About the bytes of the file that a reader of its live rows goes through. */
+    static long bytesRead(LakeFile file, BitSet dead) {
         return file.local() && file.format().equals("parquet") && !dead.isEmpty()
-                ? StoredFile.LEAST_READER_BYTES
-                        + (long) ((double) (whole - StoredFile.LEAST_READER_BYTES)
-                                * Math.max(0, end(file, dead) - dead.nextClearBit(0))
-                                / file.rows())
-                : whole;
+                ? (long) ((double) file.bytes() * Math.max(0, end(file, dead) - dead.nextClearBit(0)) / file.rows())
+                : file.bytes();
     }
 
     public static RowChoice all(LakeFile file) {

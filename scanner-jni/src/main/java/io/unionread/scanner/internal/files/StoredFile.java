@@ -3,6 +3,7 @@ package io.unionread.scanner.internal.files;
 import io.unionread.planner.LakeFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.columnar.ColumnVector;
@@ -17,8 +18,6 @@ import org.apache.paimon.types.RowType;
 public interface StoredFile extends Closeable {
     /** A reader holds one row group, of 128 MB by default, and for a moment the next one too. */
     long MAX_BUFFERED_BYTES = 256 << 20;
-
-    long LEAST_READER_BYTES = 1 << 20;
 
     /** A value that the file does not determine, or that its column cannot hold. The message follows the file's name. */
     final class Unreadable extends RuntimeException {
@@ -44,9 +43,10 @@ public interface StoredFile extends Closeable {
     }
 
     /** About the heap that a reader takes. Columns differ in size, so those that are read are taken to be twice the average. */
-    static long readerHeap(LakeFile file, int columns, int allColumns) {
-        return LEAST_READER_BYTES
-                + (long) (Math.min(file.bytes(), MAX_BUFFERED_BYTES) * Math.min(1, 2.0 * columns / allColumns));
+    static long readerHeap(LakeFile file, BitSet dead, int columns, int allColumns) {
+        return (1 << 20)
+                + (long) (Math.min(RowChoice.bytesRead(file, dead), MAX_BUFFERED_BYTES)
+                        * Math.min(1, 2.0 * columns / allColumns));
     }
 
     List<String> columnNames();

@@ -113,11 +113,8 @@ final class IcebergFiles implements LakeFiles {
     @Override
     public PullStream<HeapRows> rows(LakeFile file, List<Column> columns, BitSet dead) {
         MemoryBudget.Reservation heap = budget.reserve(
-                RowChoice.heapFor(
-                        StoredFile.readerHeap(
-                                file, columns.size(), schema().columns().size()),
-                        file,
-                        dead),
+                StoredFile.readerHeap(
+                        file, dead, columns.size(), schema().columns().size()),
                 scan);
         RowChoice choice = new RowChoice(file, columns, dead);
         return PullStream.lazy(() -> choice.live(dataReader.get().read(file, select(columns), constants(), choice)))

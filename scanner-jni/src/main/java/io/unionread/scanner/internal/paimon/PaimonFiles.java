@@ -323,8 +323,9 @@ final class PaimonFiles implements LakeFiles {
                             () -> range.rows(range.split.files().get(0), columns, range.deletionVector(range.file(0))))
                     .toList());
         }
-        long buffered =
-                split.files().stream().mapToLong(file -> heapFor(file, columns)).sum();
+        long buffered = split.files().stream()
+                .mapToLong(file -> heapFor(file, new BitSet(), columns))
+                .sum();
         MemoryBudget.Reservation heap = budget.reserve(Math.min(buffered, StoredFile.MAX_BUFFERED_BYTES), scan);
         return PullStream.lazy(() -> withBlobs(columns, this::byPaimon)).onClose(heap::close);
     }
@@ -383,8 +384,9 @@ final class PaimonFiles implements LakeFiles {
         return new RowType(fields);
     }
 
-    long heapFor(LakeFile file, List<Column> columns) {
-        return StoredFile.readerHeap(file, columns.size(), table.get().rowType().getFieldCount());
+    long heapFor(LakeFile file, BitSet dead, List<Column> columns) {
+        return StoredFile.readerHeap(
+                file, dead, columns.size(), table.get().rowType().getFieldCount());
     }
 
     private void checkSize(LakeFile file) {

@@ -10,7 +10,6 @@ import io.unionread.catalog.paimon.PaimonStorage.Holder;
 import io.unionread.planner.Column;
 import io.unionread.planner.LakeFile;
 import io.unionread.scanner.internal.PullStream;
-import io.unionread.scanner.internal.files.RowChoice;
 import io.unionread.scanner.internal.rows.ByteCells;
 import io.unionread.scanner.internal.rows.Cells;
 import io.unionread.scanner.internal.rows.HeapRows;
@@ -72,7 +71,7 @@ final class RowAssembly {
                     .forEach((holders, theirs) -> add(holders, List.copyOf(theirs)));
         } else if (!stored.isEmpty()) {
             inOneFile = sources.isEmpty();
-            heap += RowChoice.heapFor(files.heapFor(file, stored), file, dead);
+            heap += files.heapFor(file, dead, stored);
             sources.add(() -> files.own(file, stored, dead));
         }
     }
@@ -113,7 +112,7 @@ final class RowAssembly {
                 .forEach(holder ->
                         deciding.put(Range.closedOpen(holder.firstRow(), holder.endRow()), Optional.of(holder)));
         heap += holders.stream()
-                .mapToLong(holder -> files.heapFor(holder.file().files().get(0), columns))
+                .mapToLong(holder -> files.heapFor(holder.file().files().get(0), new BitSet(), columns))
                 .max()
                 .orElseThrow();
         sources.add(() -> PullStream.concat(deciding.asMapOfRanges().entrySet().stream()

@@ -67,7 +67,7 @@ public final class TrinoHistory {
             // The second reference is pruned by a dynamic filter from the first.
             List<List<Sample>> rows = table.inUnion();
             int column = dice.between(0, table.types().size() - 1);
-            if (table.types().get(column).isScalar() && !rows.isEmpty() && !hasNan(column, rows)) {
+            if (table.types().get(column).isScalar() && !rows.isEmpty() && isComparable(column, rows)) {
                 Sample value = TrinoSamples.of(
                         table.types().get(column), dice.pick(rows).get(column));
                 String joined =
@@ -130,26 +130,37 @@ public final class TrinoHistory {
                 .toList();
     }
 
-    private static boolean hasNan(int column, List<List<Sample>> rows) {
-        return rows.stream()
-                .anyMatch(
-                        row -> row.get(column).value() instanceof Number number && Double.isNaN(number.doubleValue()));
+    /** The model takes NaN for the greatest number, as Doris does. In Trino it fails every comparison. */
+    private boolean isComparable(int column, List<List<Sample>> rows) {
+        return keepsItsDigits(column)
+                && rows.stream()
+                        .noneMatch(row ->
+                                row.get(column).value() instanceof Number number && Double.isNaN(number.doubleValue()));
+    }
+
+    /** Fluss tiers only microseconds to Iceberg, and the model does not know which rows it has tiered. */
+    private boolean keepsItsDigits(int column) {
+        return !shape.onIceberg() || !table.types().get(column).declaration().contains("(9)");
     }
 
     private void check(String mode, RandomQuery drawn, String from, List<List<Sample>> rows) {
-        // The model takes NaN for the greatest number, as Doris does. In Trino it fails every comparison.
         String condition = drawn.condition().sql();
-        boolean comparesNan = condition.contains("NaN")
-                || IntStream.range(0, table.types().size())
-                        .anyMatch(c -> condition.contains("c" + c + " ") && hasNan(c, rows));
-        RandomQuery query = comparesNan ? new RandomQuery(drawn.columns(), Condition.TRUE, drawn.limit()) : drawn;
+        boolean comparable = !condition.contains("NaN")
+                && IntStream.range(0, table.types().size())
+                        .allMatch(c -> !condition.contains("c" + c + " ") || isComparable(c, rows));
+        List<Integer> columns =
+                drawn.columns().stream().filter(this::keepsItsDigits).toList();
+        RandomQuery query = new RandomQuery(
+                columns,
+                comparable ? drawn.condition() : Condition.TRUE,
+                columns.isEmpty() ? Integer.MAX_VALUE : drawn.limit());
         String texts = query.columns().stream()
                 .map(c -> TrinoSamples.text(table.types().get(c), c))
                 .collect(Collectors.joining(", "));
         history.add("in mode " + mode + ": " + query.sql(from));
         List<String> answer = trino.apply(new String[] {
             "SET SESSION query_max_run_time = '1m'",
-"USE " + catalog + "." + table.table().database(),
+            "USE " + catalog + "." + table.table().database(),
             "SET SESSION %s.union_read_mode = '%s'".formatted(catalog, mode),
             "SET SESSION %s.split_bytes = %d".formatted(catalog, dice.pick(500, 1 << 25)),
             texts.isEmpty() ? query.sql(from) : "SELECT " + texts + " FROM (" + query.sql(from) + ")"

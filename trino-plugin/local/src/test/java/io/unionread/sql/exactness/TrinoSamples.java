@@ -36,7 +36,8 @@ final class TrinoSamples {
     static String text(SampleType type, int column) {
         List<String> literals = literals(type);
         return IntStream.range(0, literals.size())
-                .mapToObj(i -> "WHEN c%d IS NOT DISTINCT FROM CAST(%s AS %s) THEN %d".formatted(column, literals.get(i), name(type), i))
+                .mapToObj(i -> "WHEN c%d IS NOT DISTINCT FROM CAST(%s AS %s) THEN %d"
+                        .formatted(column, literals.get(i), name(type), i))
                 .collect(Collectors.joining(" ", "CASE WHEN c" + column + " IS NULL THEN NULL ", " ELSE -1 END"));
     }
 

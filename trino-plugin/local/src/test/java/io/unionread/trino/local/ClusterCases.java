@@ -1,6 +1,4 @@
 package io.unionread.trino.local;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 
 import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +26,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -292,8 +292,8 @@ abstract class ClusterCases {
     }
 
     @Tag("long")
-@Timeout(value = 1, unit = TimeUnit.HOURS)
-@Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    @Test
     void randomHistoriesAgreeWithAPlainMap() throws Exception {
         long first = Long.getLong("unionread.seed", 1);
         for (long seed = first; seed < first + Long.getLong("unionread.rounds", 5); seed++) {

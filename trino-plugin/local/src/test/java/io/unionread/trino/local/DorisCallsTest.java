@@ -5,12 +5,14 @@ import static io.unionread.sandbox.SandboxTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.airlift.slice.Slices;
 import io.trino.spi.Page;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.MapBlock;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPageSource;
@@ -22,10 +24,14 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.function.table.Argument;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.function.table.ScalarArgument;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.transaction.IsolationLevel;
 import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.VarcharType;
 import io.trino.testing.TestingConnectorContext;
 import io.trino.testing.TestingConnectorSession;
 import io.unionread.sandbox.SandboxTable;
@@ -132,6 +138,23 @@ class DorisCallsTest {
                     assertThat(page.getBlock(1)).isInstanceOf(ArrayBlock.class).matches(block -> block.isNull(0));
                     assertThat(page.getBlock(2)).isInstanceOf(MapBlock.class).matches(block -> block.isNull(0));
                 });
+    }
+
+    @Test
+    void theTableFunctionAsksForTheRightToRead() {
+        Connector connector = frontend.factory()
+                .create("fluss", Map.of("fluss.bootstrap.servers", db.bootstrap()), new TestingConnectorContext());
+        connectors.add(connector);
+        ConnectorTableFunction function =
+                connector.getTableFunctions().iterator().next();
+        Argument name = new ScalarArgument(VarcharType.VARCHAR, Slices.utf8Slice("secret"));
+
+        assertThatThrownBy(() -> function.analyze(
+                        TestingConnectorSession.SESSION,
+                        null,
+                        Map.of("SCHEMA_NAME", name, "TABLE_NAME", name),
+                        new ConnectorAccessControl() {}))
+                .hasMessageContaining("Access Denied");
     }
 
     @Test

@@ -51,6 +51,25 @@ abstract class ShortcutCases {
     }
 
     @Test
+    void aJoinLooksUpWholeKeysButNoPrefixes() {
+        SandboxTable items = db.table("items", "shop INT, id INT")
+                .primaryKey("shop", "id")
+                .bucketKey("shop")
+                .create();
+        items.upsertAll(IntStream.range(0, 1000).mapToObj(id -> row(id % 10, id)))
+                .tier();
+        SandboxTable wanted =
+                db.table("wanted", "shop INT, id INT").withoutLake().create().append(3, 13);
+        String join = "SELECT count(*) FROM %s JOIN %s USING (%%s)".formatted(items, wanted);
+
+        assertThat(trino.analyse(join.formatted("shop, id")).counter("FlussLookupNum"))
+                .isOne();
+        assertThat(trino.analyse(join.formatted("shop")).counter("FlussLookupNum"))
+                .isZero();
+        assertThat(trino.rows(join.formatted("shop, id"))).containsExactly("1");
+    }
+
+    @Test
     void aJoinPrunesPartitionsBucketsAndFiles() {
         SandboxTable facts = db.table("facts", "day INT, id INT, n INT")
                 .partitionedBy("day")

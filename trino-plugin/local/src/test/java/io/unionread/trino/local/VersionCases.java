@@ -67,6 +67,9 @@ abstract class VersionCases {
         assertThat(trino.rows("SHOW TABLES FROM plain." + db.name())).contains("t");
         assertThat(trino.rows("SELECT * FROM TABLE(fluss.system.incremental('%s', 't', 1, 2))".formatted(db.name())))
                 .containsExactlyInAnyOrder("1 b", "3 c");
+        assertThat(trino.analyse("SELECT * FROM TABLE(fluss.system.incremental('%s', 't', 1, 2))".formatted(db.name()))
+                        .text())
+                .contains("lake snapshot: 2");
         assertThat(trino.rows(
                         "SELECT v FROM TABLE(plain.system.incremental(schema_name => '%s', table_name => 't', start_time => %s)) WHERE id > 1"
                                 .formatted(db.name(), timestamp(between, " UTC"))))
@@ -101,13 +104,14 @@ abstract class VersionCases {
 
     @Test
     void anIcebergCatalogHasVersionsAndNestedSystemTables() {
-        iceberg.table("t", "id INT, day STRING")
+        String time = "2026-03-09 08:00:00.123456999";
+        iceberg.table("t", "id INT, day STRING, seen TIMESTAMP(9)")
                 .partitionedBy("day")
                 .create()
-                .append(1, "mon")
+                .append(1, "mon", time)
                 .tier()
-                .append(2, "tue")
-                .append(3, "tue")
+                .append(2, "tue", null)
+                .append(3, "tue", null)
                 .tier();
         trino.rows(
                 "CREATE CATALOG berg USING union_read WITH (type = 'iceberg', \"iceberg.catalog.type\" = 'hadoop', warehouse = '%s')"
@@ -120,8 +124,9 @@ abstract class VersionCases {
 
         assertThat(trino.rows("SELECT id FROM %s.t WHERE day = 'tue'".formatted(schema)))
                 .containsExactlyInAnyOrder("2", "3");
-        assertThat(trino.rows("SELECT id, day FROM %s.t FOR VERSION AS OF %s".formatted(schema, first)))
-                .containsExactly("1 mon");
+        assertThat(trino.rows(
+                        "SELECT id, CAST(seen AS varchar) FROM %s.t FOR VERSION AS OF %s".formatted(schema, first)))
+                .containsExactly("1 2026-03-09 08:00:00.123456");
         assertThat(trino.rows("SELECT f.partition.day, record_count FROM %s.\"t$files\" f".formatted(schema)))
                 .containsExactlyInAnyOrder("mon 1", "tue 2");
     }

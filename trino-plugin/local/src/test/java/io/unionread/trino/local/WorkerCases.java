@@ -47,6 +47,17 @@ abstract class WorkerCases {
     }
 
     @Test
+    void oneSplitFarAboveTheUsualSizeIsScheduled() {
+        SandboxTable table = db.table("heavy", "id INT")
+                .primaryKey("id")
+                .create()
+                .upsertAll(IntStream.range(0, 10_000).mapToObj(id -> row(id)));
+
+        assertThat(trino.rows(SMALL_SPLITS, "SET SESSION query_max_run_time = '1m'", "SELECT count(*) FROM " + table))
+                .containsExactly("10000");
+    }
+
+    @Test
     void theScannersMemoryCountsAgainstTheQuery() {
         SandboxTable table = db.table("held", "id INT")
                 .create()
