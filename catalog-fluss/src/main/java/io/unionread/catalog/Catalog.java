@@ -87,7 +87,9 @@ public interface Catalog extends AutoCloseable {
      * Plans the scans of one statement one by one, for a host that does not know them all at once. Scans of the same
      * table see the same rows. The function serves one thread at a time.
      */
-    Function<ScanRequest, ScanPlan> newStatement();
+    default Function<ScanRequest, ScanPlan> newStatement() {
+        return this::plan;
+    }
 
     /** Pins a table for plans that are made later. Empty in a lake catalog, where a snapshot's number does that. */
     default Optional<TablePin> pin(TableDef table) {

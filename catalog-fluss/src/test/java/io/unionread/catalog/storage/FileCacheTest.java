@@ -1,6 +1,7 @@
 package io.unionread.catalog.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.unionread.planner.LakeFile;
 import java.io.IOException;
@@ -186,6 +187,20 @@ class FileCacheTest {
                     .hasSize(6)
                     .containsOnly("rwx------", "rw-------");
         }
+    }
+
+    @Test
+    void aFolderOfAnotherAccountIsNeitherUsedNorChanged() throws IOException {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can give a folder away");
+        Path root = Files.createDirectory(folder.resolve("cache"));
+        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxrwxrwx"));
+        Files.setAttribute(root, "unix:uid", 65_534);
+        try (FileCache cache = new FileCache(root, 1000)) {
+            fill(cache, file("a"));
+            assertThat(find(cache, file("a"))).isEmpty();
+        }
+        assertThat(root).isEmptyDirectory();
+        assertThat(Files.getPosixFilePermissions(root)).hasSize(9);
     }
 
     @Test
