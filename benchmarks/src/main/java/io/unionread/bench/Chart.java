@@ -7,7 +7,7 @@ import java.util.Locale;
 /** The main cases as an SVG dot plot. Times span four orders of magnitude, so its axis is logarithmic. */
 final class Chart {
     private static final List<BenchCase> SHOWN =
-            List.of(BenchCase.LIMIT, BenchCase.WARM, BenchCase.LIVE, BenchCase.COLD, BenchCase.TRINO, BenchCase.FLINK);
+            List.of(BenchCase.LIMIT, BenchCase.WARM, BenchCase.LIVE, BenchCase.COLD, BenchCase.FLINK);
     private static final List<Question> PANELS = List.of(Question.COUNT, Question.GROUP_BY, Question.ALL_COLUMNS);
     private static final List<String> TICKS = List.of("1 ms", "10 ms", "100 ms", "1 s", "10 s", "100 s");
     private static final int LEFT = 270;
