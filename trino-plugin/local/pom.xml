@@ -31,8 +31,8 @@
 
     <dependency><groupId>io.unionread</groupId><artifactId>sandbox-fixture</artifactId></dependency>
     <dependency>
-      <!-- A test runs the packaged command. -->
-      <groupId>io.unionread</groupId><artifactId>cli</artifactId><version>${project.version}</version><scope>test</scope>
+      <!-- Only so that a parallel build does not add these tests to its two forks. -->
+      <groupId>io.unionread</groupId><artifactId>sql-engine</artifactId><version>${project.version}</version><scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency><groupId>io.trino</groupId><artifactId>trino-jdbc</artifactId><version>483</version><scope>test</scope></dependency>

@@ -8,10 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
+/** It runs the packaged command, which only a build in the order of the modules has made by now. */
+@Tag("long")
 class EmbeddedEngineTest {
     @RegisterExtension
     final TestDatabase db = new TestDatabase();
