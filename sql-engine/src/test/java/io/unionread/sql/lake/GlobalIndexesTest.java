@@ -101,14 +101,40 @@ class GlobalIndexesTest extends PaimonTestBase {
         assertIds(1, "n IN (7, 507)", 3, 501);
     }
 
-    @Test
-    void anIndexThatWasBuiltAfterItsColumnIsUsed() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"btree", "bitmap"})
+    void anIndexThatWasBuiltAfterItsColumnIsUsed(String kind) throws Exception {
         FileStoreTable t = paimon.create("t", evolving(columns()));
         write(t, rows(0, 500));
-        fill(t, "n", 0, 500, id -> -id);
-        index(t, "btree", "n");
+        write(t, rows(500, 1000));
+        fill(t, "n", 0, 500, id -> id % 200 == 0 ? null : -id);
+        fill(t, "v", 500, 1000, id -> "w" + id / 2);
+        index(t, kind, "n");
+        index(t, kind, "v");
 
-        assertIds(1, "n = -7", 7);
+        assertIds(2, "n = -7 OR n IS NULL OR n = 507", 0, 7, 200, 400, 501);
+        assertIds(2, "v = 'w300' OR (v = 'v1' AND id < 200)", 1, 101, 600, 601);
+    }
+
+    /** One file keeps its values, in one two rows swap theirs, and in one a value becomes NULL. */
+    @ParameterizedTest
+    @ValueSource(strings = {"btree", "bitmap"})
+    void anIndexIsNotUsedForAColumnThatWasWrittenWhileItWasBuilt(String kind) throws Exception {
+        FileStoreTable t = paimon.create("t", evolving(columns()));
+        write(t, rows(0, 300));
+        write(t, rows(300, 600));
+        write(t, rows(600, 900));
+        index(t, kind, "n", () -> {
+            fill(t, "n", 0, 300, id -> id * 7 % 1000);
+            fill(t, "n", 300, 600, id -> id == 301 ? 114 : id == 302 ? 107 : id * 7 % 1000);
+            fill(t, "n", 600, 900, id -> id == 700 ? null : id * 7 % 1000);
+            return null;
+        });
+
+        assertIds(1, "n IN (7, 107)", 1, 302);
+        assertIds(1, "n = 14 OR n IS NULL", 2, 700);
+        assertThat(sql.text("EXPLAIN SELECT * FROM t WHERE n = 7"))
+                .contains("covers 33.3% of the rows, in 1 of 3 files");
     }
 
     @Test

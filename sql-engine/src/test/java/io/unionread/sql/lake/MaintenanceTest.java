@@ -251,6 +251,21 @@ class MaintenanceTest extends PaimonTestBase {
     }
 
     @Test
+    void anIndexThatAnotherToolBuiltDuringARewriteIsRenewed() throws Exception {
+        FileStoreTable t = create(evolving(columns()));
+        write(t, rows(0, 1000));
+        PaimonWriter.index(t, "btree", "n", () -> {
+            fill(t, "n", 0, 1000, id -> id + 5000);
+            return null;
+        });
+        assertThat(advice("IndexCoveragePercent")).containsOnly("0");
+
+        assertThat(maintainer.run()).contains("Indexing 1,000 rows of shop.t in the btree");
+        assertRows("SELECT id FROM t WHERE n IN (7, 5002)", "2");
+        assertThat(counter(sql, "IndexedFileNum")).isEqualTo(1);
+    }
+
+    @Test
     void anIndexIsNotCommittedOverValuesThatChangedMeanwhile() throws Exception {
         FileStoreTable t = create(evolving(columns()));
         write(t, rows(0, 1000));

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.paimon.catalog.Catalog;
@@ -172,11 +173,19 @@ final class PaimonWriter {
 
     /** Builds a global index, a btree or a bitmap, for the rows that have none. */
     static void index(FileStoreTable table, String type, String column) throws Exception {
+        index(table, type, column, () -> null);
+    }
+
+    /** @param meanwhile runs after the builder has chosen its files, and before it reads them */
+    static void index(FileStoreTable table, String type, String column, Callable<?> meanwhile) throws Exception {
         SortedGlobalIndexBuilder builder = new SortedGlobalIndexBuilder(table, type).withIndexField(column);
         List<CommitMessage> messages = new ArrayList<>();
         try (IOManager spill = IOManager.create(System.getProperty("java.io.tmpdir"));
                 BatchTableCommit commit = table.newBatchWriteBuilder().newCommit()) {
-            for (DataSplit split : builder.incrementalScan().map(Pair::getRight).orElse(List.of())) {
+            List<DataSplit> splits =
+                    builder.incrementalScan().map(Pair::getRight).orElse(List.of());
+            meanwhile.call();
+            for (DataSplit split : splits) {
                 messages.addAll(builder.build(split, spill));
             }
             commit.commit(messages);

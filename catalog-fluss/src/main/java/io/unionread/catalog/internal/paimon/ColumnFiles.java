@@ -15,6 +15,7 @@ import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
 import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.VectorType;
 import org.apache.paimon.utils.RangeHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,18 @@ record ColumnFiles(
     /** Whether a file decides its columns for all rows. */
     boolean isWhole(DataFileMeta file) {
         return file.rowCount() == rows() && !BlobFileFormat.isBlobFile(file.fileName());
+    }
+
+    /** Whether a file is not one of those that hold only BLOBs or only vectors. */
+    static boolean isOrdinary(DataFileMeta file) {
+        return !BlobFileFormat.isBlobFile(file.fileName()) && !VectorType.isVectorStoreFile(file.fileName());
+    }
+
+    /** Paimon's split of the ordinary files. */
+    DataSplit ordinaryColumns() {
+        List<DataFileMeta> ordinary =
+                files.stream().filter(ColumnFiles::isOrdinary).toList();
+        return new ColumnFiles(source, ordinary, vector).ledBy(ordinary.get(ordinary.size() - 1));
     }
 
     /** Paimon's split of these files, with one of them first. That one has the vector. */

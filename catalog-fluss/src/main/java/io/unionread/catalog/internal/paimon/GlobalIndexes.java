@@ -81,7 +81,7 @@ final class GlobalIndexes implements LakeIndexes {
                 .map(entries -> new GlobalIndexes(files, history, entries, storage)));
     }
 
-    private static <T> Optional<T> attempt(Callable<Optional<T>> work) {
+    static <T> Optional<T> attempt(Callable<Optional<T>> work) {
         try {
             return work.call();
         } catch (Exception e) {
@@ -126,10 +126,9 @@ final class GlobalIndexes implements LakeIndexes {
                 : byFieldAndPartition.get(List.of(field.id(), range.source().partition())).stream()
                         .filter(shard ->
                                 shard.rows().hasIntersection(holders.get(0).nonNullRowIdRange()))
-                        .filter(shard -> requireNonNull(shards.get(shard)).stream()
-                                .allMatch(file -> attempt(
-                                                () -> Optional.of(history.isCurrent(file, range, holders.get(0))))
-                                        .orElse(false)))
+                        .filter(shard -> attempt(() -> Optional.of(
+                                        history.isCurrent(requireNonNull(shards.get(shard)), range, field, files)))
+                                .orElse(false))
                         .toList();
     }
 
@@ -167,12 +166,8 @@ final class GlobalIndexes implements LakeIndexes {
     }
 
     private Optional<RoaringNavigableMap64> lookUp(Shard shard, DataField field, Domain domain) throws IOException {
-        List<GlobalIndexIOMeta> metas = requireNonNull(shards.get(shard)).stream()
-                .map(file -> new GlobalIndexIOMeta(
-                        history.path(file),
-                        file.fileSize(),
-                        file.globalIndexMeta().indexMeta()))
-                .toList();
+        List<GlobalIndexIOMeta> metas =
+                requireNonNull(shards.get(shard)).stream().map(history::located).toList();
         return new IndexLookup(storage, shard.rows().count())
                 .rows(
                         GlobalIndexer.create(

@@ -2,34 +2,48 @@ package io.unionread.catalog.internal.paimon;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
+import io.unionread.planner.spi.Cancellation;
 import java.io.IOException;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.fs.Path;
+import org.apache.paimon.globalindex.GlobalIndexIOMeta;
 import org.apache.paimon.index.IndexFileMeta;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.FileSource;
 import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.utils.Range;
 
 /**
  * Which global indexes a snapshot has, and whether one was built from the values that a column has now. Paimon keeps an
- * index when its column is written again, and does not record what it was built from. It is thread-safe.
+ * index when its column is written again, even while it is being built, and does not record what it was built from. So
+ * an index that is in doubt is {@link IndexAudit audited}. It is thread-safe.
  */
-final class IndexHistory {
+public final class IndexHistory {
 
     private static final int MAX_LATER_COMMITS = 16;
 
-    /** A file that is so much younger than it says has been copied here. */
-    private static final Duration COPIED = Duration.ofMinutes(1);
+    private static final String DATED = ".v1-of-snapshot-";
+
+    /** By an index file, a data file and its deleted rows. No other table has files of the same names. */
+    private static final Cache<List<String>, Boolean> VERDICTS =
+            CacheBuilder.newBuilder().maximumSize(100_000).build();
 
     private final FileStoreTable table;
     private final Cache<String, List<IndexManifestEntry>> manifests =
             CacheBuilder.newBuilder().maximumSize(16).build();
-    private final Cache<List<String>, Boolean> verdicts =
-            CacheBuilder.newBuilder().maximumSize(100_000).build();
+    private final Lock judging = new ReentrantLock();
 
     IndexHistory(FileStoreTable table) {
         this.table = table;
@@ -66,45 +80,103 @@ final class IndexHistory {
                                 .scan(snapshot, entry -> entry.indexFile().globalIndexMeta() != null));
     }
 
-    Path path(IndexFileMeta index) {
-        return table.store().pathFactory().globalIndexFileFactory().toPath(index);
+    GlobalIndexIOMeta located(IndexFileMeta index) {
+        return new GlobalIndexIOMeta(
+                table.store().pathFactory().globalIndexFileFactory().toPath(index),
+                index.fileSize(),
+                index.globalIndexMeta().indexMeta());
     }
 
-    /** @param holder the file of the range that has the column now */
-    boolean isCurrent(IndexFileMeta index, ColumnFiles range, DataFileMeta holder) throws ExecutionException {
-        boolean first = holder.fileSource().orElse(null) == FileSource.APPEND
+    /** The name that says from which snapshot an index file was built. To Paimon a name means nothing. */
+    public static String dated(String fileName, long snapshotId) {
+        return fileName + DATED + snapshotId;
+    }
+
+    /**
+     * @param shard the files of an index for one range of row ids
+     * @param range one that has the column in a single file
+     */
+    boolean isCurrent(List<IndexFileMeta> shard, ColumnFiles range, DataField field, SnapshotFiles files)
+            throws IOException, ExecutionException {
+        DataFileMeta holder = range.holders(field, files.schemas()).get(0);
+        String name = shard.get(0).fileName();
+        if (wasWrittenOnce(range, holder)) {
+            return true;
+        } else if (name.contains(DATED)) {
+            // A file's sequence number is the last snapshot that has changed one of its values.
+            return holder.maxSequenceNumber() <= Long.parseLong(name.substring(name.indexOf(DATED) + DATED.length()));
+        }
+        List<String> key = key(name, range, holder);
+        if (VERDICTS.getIfPresent(key) == null) {
+            judge(shard, range, field, files, key);
+        }
+        return Boolean.TRUE.equals(VERDICTS.getIfPresent(key));
+    }
+
+    private static List<String> key(String index, ColumnFiles range, DataFileMeta holder) {
+        return List.of(index, holder.fileName(), String.valueOf(range.vector()));
+    }
+
+    private static boolean wasWrittenOnce(ColumnFiles range, DataFileMeta holder) {
+        return holder.fileSource().orElse(null) == FileSource.APPEND
                 && holder.minSequenceNumber() == holder.maxSequenceNumber()
                 && range.files().stream().allMatch(file -> file.minSequenceNumber() >= holder.minSequenceNumber());
-        return first
-                || verdicts.get(List.of(index.fileName(), holder.fileName()), () -> isYounger(index, range, holder));
     }
 
-    /** A file's sequence number is the last snapshot that has changed one of its values. */
-    private boolean isYounger(IndexFileMeta index, ColumnFiles range, DataFileMeta holder)
+    /** Of all the shard's ranges that are in doubt, so that the index is read once. */
+    private void judge(
+            List<IndexFileMeta> shard, ColumnFiles asked, DataField field, SnapshotFiles files, List<String> key)
             throws IOException, ExecutionException {
-        long written = holder.maxSequenceNumber();
-        Snapshot then = table.snapshotManager()
-                .tryGetSnapshot(Math.max(written, table.snapshotManager().earliestSnapshotId()));
-        boolean listed = entries(then).stream()
-                .anyMatch(entry -> entry.indexFile().fileName().equals(index.fileName()));
-        if (then.id() == written) {
-            return !listed
-                    && modified(path(index))
-                            >= then.timeMillis() - Duration.ofSeconds(1).toMillis();
+        try {
+            judging.lockInterruptibly();
+        } catch (InterruptedException e) {
+            throw Cancellation.afterInterrupt();
         }
-        // That snapshot has expired, and only the times of the files are left.
-        Path data = table.store()
-                .pathFactory()
-                .createDataFilePathFactory(
-                        range.source().partition(), range.source().bucket())
-                .toPath(holder);
-        long copyDelay = modified(new Path(
-                        table.location(), "schema/schema-" + table.schema().id()))
-                - table.schema().timeMillis();
-        return (!listed || Math.abs(copyDelay) < COPIED.toMillis()) && modified(path(index)) > modified(data);
+        try {
+            if (VERDICTS.getIfPresent(key) != null) {
+                return;
+            }
+            IndexFileMeta index = shard.get(0);
+            Range rows = index.globalIndexMeta().rowRange();
+            Map<List<String>, ColumnFiles> doubted = new HashMap<>(Map.of(key, asked));
+            for (DataSplit split : files.table()
+                    .newSnapshotReader()
+                    .withSnapshot(asked.source().snapshotId())
+                    .withPartitionFilter(List.of(asked.source().partition()))
+                    .withRowRanges(List.of(rows))
+                    .read()
+                    .dataSplits()) {
+                for (ColumnFiles range : ColumnFiles.of(split)) {
+                    List<DataFileMeta> holders = range.holders(field, files.schemas());
+                    if (holders.size() == 1 && !wasWrittenOnce(range, holders.get(0))) {
+                        doubted.put(key(index.fileName(), range, holders.get(0)), range);
+                    }
+                }
+            }
+            doubted.keySet().removeIf(each -> VERDICTS.getIfPresent(each) != null);
+            List<ColumnFiles> audited = new ArrayList<>();
+            for (ColumnFiles range : doubted.values()) {
+                if (!isOlder(index, range.holders(field, files.schemas()).get(0))) {
+                    audited.add(range);
+                }
+            }
+            Set<Long> agreeing = audited.isEmpty()
+                    ? Set.of()
+                    : GlobalIndexes.attempt(() ->
+                                    Optional.of(new IndexAudit(files.table(), field, index.indexType(), rows)
+                                            .agreeing(audited, Lists.transform(shard, this::located))))
+                            .orElse(Set.of());
+            doubted.forEach((each, range) -> VERDICTS.put(each, agreeing.contains(range.firstRowId())));
+        } finally {
+            judging.unlock();
+        }
     }
 
-    private long modified(Path file) throws IOException {
-        return table.fileIO().getFileStatus(file).getModificationTime();
+    /** Whether the index is known to have been there when the file's values were written. */
+    private boolean isOlder(IndexFileMeta index, DataFileMeta holder) throws IOException, ExecutionException {
+        long written = holder.maxSequenceNumber();
+        return table.snapshotManager().snapshotExists(written)
+                && entries(table.snapshotManager().tryGetSnapshot(written)).stream()
+                        .anyMatch(entry -> entry.indexFile().fileName().equals(index.fileName()));
     }
 }

@@ -1,9 +1,11 @@
 package io.unionread.catalog.internal.paimon;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.unionread.catalog.paimon.PaimonSplits;
 import io.unionread.catalog.spi.LakeUpkeep;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,13 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.format.blob.BlobFileFormat;
 import org.apache.paimon.globalindex.sorted.SortedGlobalIndexBuilder;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.types.DataField;
-import org.apache.paimon.types.VectorType;
 import org.apache.paimon.utils.Range;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ public record IndexPlan(LakeUpkeep.Index coverage, List<IndexManifestEntry> repl
             DataField field,
             List<IndexManifestEntry> built,
             @Nullable String remedy)
-            throws ExecutionException {
+            throws IOException, ExecutionException {
         IndexHistory history = new IndexHistory(files.table());
         ListMultimap<Range, IndexManifestEntry> shards = Multimaps.index(
                 built, entry -> entry.indexFile().globalIndexMeta().rowRange());
@@ -51,14 +51,11 @@ public record IndexPlan(LakeUpkeep.Index coverage, List<IndexManifestEntry> repl
         Set<Range> dropped = new HashSet<>();
         long covered = 0;
         for (ColumnFiles range : ranges) {
-            DataFileMeta holder = range.holders(field, files.schemas()).get(0);
             List<Range> own = over(range, shards.keySet());
             long current = 0;
             for (Range shard : own) {
-                boolean isCurrent = true;
-                for (IndexManifestEntry entry : shards.get(shard)) {
-                    isCurrent &= history.isCurrent(entry.indexFile(), range, holder);
-                }
+                boolean isCurrent = history.isCurrent(
+                        Lists.transform(shards.get(shard), IndexManifestEntry::indexFile), range, field, files);
                 current +=
                         isCurrent ? Math.min(shard.to, ids(range).to) - Math.max(shard.from, ids(range).from) + 1 : 0;
             }
@@ -118,8 +115,7 @@ public record IndexPlan(LakeUpkeep.Index coverage, List<IndexManifestEntry> repl
                             .equals(first.source().partition())) {
                 List<DataFileMeta> files = ranges.subList(start, end).stream()
                         .flatMap(range -> range.files().stream())
-                        .filter(file -> !BlobFileFormat.isBlobFile(file.fileName())
-                                && !VectorType.isVectorStoreFile(file.fileName()))
+                        .filter(ColumnFiles::isOrdinary)
                         .toList();
                 splits.add(PaimonSplits.withFiles(first.source(), files, List.of(), false));
                 start = end;

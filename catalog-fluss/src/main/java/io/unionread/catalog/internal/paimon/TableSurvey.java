@@ -6,6 +6,7 @@ import io.unionread.catalog.spi.LakeUpkeep.Gain;
 import io.unionread.catalog.storage.StorageOptions;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.UnionReadException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class TableSurvey {
         return Obstacles.toCompaction(files, plan, throughFluss);
     }
 
-    LakeUpkeep upkeep(Snapshot snapshot) throws ExecutionException {
+    LakeUpkeep upkeep(Snapshot snapshot) throws IOException, ExecutionException {
         CompactionPlan plan = compaction(snapshot);
         boolean due = plan.units().stream().anyMatch(CompactionPlan.Unit::isDue);
         Gain gain = plan.units().stream().map(CompactionPlan.Unit::gain).reduce(Gain.NONE, Gain::plus);
@@ -76,7 +77,8 @@ public final class TableSurvey {
      *
      * @param wanted kinds by the names of columns, as they were typed
      */
-    public List<IndexPlan> indexes(Snapshot snapshot, Map<String, String> wanted) throws ExecutionException {
+    public List<IndexPlan> indexes(Snapshot snapshot, Map<String, String> wanted)
+            throws IOException, ExecutionException {
         Map<String, String> kinds = checked(wanted);
         if (!files.table().coreOptions().dataEvolutionEnabled()) {
             return List.of();

@@ -65,6 +65,10 @@ final class Change implements AutoCloseable {
         return table;
     }
 
+    NewFiles files() {
+        return files;
+    }
+
     String user() {
         return user;
     }

@@ -81,6 +81,15 @@ final class NewFiles extends ForwardingFileIO {
         return true;
     }
 
+    /** Gives a file another name that nobody has, under which it is still ours. */
+    void move(Path from, Path to) throws IOException {
+        if (!own.contains(from) || !storage.rename(from, to)) {
+            throw new IOException(from + " could not be renamed");
+        }
+        own.add(to);
+        own.remove(from);
+    }
+
     /** From now on nothing can be written. */
     void seal() {
         sealed = true;

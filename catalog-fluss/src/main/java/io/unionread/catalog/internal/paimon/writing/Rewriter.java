@@ -1,6 +1,7 @@
 package io.unionread.catalog.internal.paimon.writing;
 
 import io.unionread.catalog.internal.paimon.CompactionPlan.Unit;
+import io.unionread.catalog.internal.paimon.IndexHistory;
 import io.unionread.catalog.internal.paimon.IndexPlan;
 import io.unionread.planner.spi.Cancellation;
 import java.io.IOException;
@@ -11,7 +12,9 @@ import org.apache.paimon.append.AppendCompactTask;
 import org.apache.paimon.append.dataevolution.DataEvolutionCompactionCommitPreparation;
 import org.apache.paimon.append.dataevolution.DataEvolutionNormalCompactTask;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.fs.Path;
 import org.apache.paimon.globalindex.sorted.SortedGlobalIndexBuilder;
+import org.apache.paimon.index.IndexFileMeta;
 import org.apache.paimon.io.CompactIncrement;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
@@ -30,12 +33,14 @@ import org.apache.paimon.table.source.DataSplit;
 /** Has Paimon write the files of a change, all from one snapshot, and one bucket or shard at a time. */
 final class Rewriter {
     private final FileStoreTable table;
+    private final NewFiles files;
     private final String user;
     private final Snapshot base;
     private final IOManager spill;
 
     Rewriter(Change change, Snapshot base, IOManager spill) {
         this.table = change.table();
+        this.files = change.files();
         this.user = change.user();
         this.base = base;
         this.spill = spill;
@@ -115,8 +120,34 @@ final class Rewriter {
                 .withIndexField(plan.coverage().column());
         for (DataSplit split : plan.missing()) {
             Cancellation.check();
-            messages.addAll(builder.build(split, spill));
+            for (CommitMessage built : builder.build(split, spill)) {
+                List<IndexFileMeta> dated = new ArrayList<>();
+                for (IndexFileMeta file :
+                        ((CommitMessageImpl) built).newFilesIncrement().newIndexFiles()) {
+                    dated.add(dated(file));
+                }
+                messages.add(new CommitMessageImpl(
+                        built.partition(),
+                        built.bucket(),
+                        null,
+                        DataIncrement.indexIncrement(dated),
+                        CompactIncrement.emptyIncrement()));
+            }
         }
         return messages;
+    }
+
+    /** Saves readers from comparing the index with its column. */
+    private IndexFileMeta dated(IndexFileMeta file) throws IOException {
+        Path from = table.store().pathFactory().globalIndexFileFactory().toPath(file);
+        Path to = new Path(from.getParent(), IndexHistory.dated(file.fileName(), base.id()));
+        files.move(from, to);
+        return new IndexFileMeta(
+                file.indexType(),
+                to.getName(),
+                file.fileSize(),
+                file.rowCount(),
+                file.globalIndexMeta(),
+                file.externalPath() == null ? null : to.toString());
     }
 }
