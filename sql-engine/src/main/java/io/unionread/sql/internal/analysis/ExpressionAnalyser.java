@@ -126,6 +126,9 @@ final class ExpressionAnalyser {
         }
         if (columnWins || items.isEmpty()) {
             return -1;
+        } else if (clause.sorts() && items.stream().anyMatch(QueryNode.Single::aliased)) {
+            // The first alias wins over later ones, and over columns that have the name by themselves.
+            items.removeIf(item -> !item.aliased());
         } else if (items.size() > 1) {
             int ungrouped = scope.ungrouped().size();
             ExpressionAnalyser select = in(Clause.SELECT);
@@ -181,14 +184,20 @@ final class ExpressionAnalyser {
     }
 
     private Expression unnested(Expr.Call call) {
-        List<Expression> arrays = new Unnesting(queries, scope.outer()).arrays(values(call.arguments()));
-        if (arrays.size() != 1
-                || lambdaDepth > 0
-                || !(clause.equals(Clause.SELECT) || clause.equals(Clause.ORDER_BY))) {
+        Expression array = new Unnesting(queries, scope.outer()).array(values(call.arguments()));
+        Clause.Unnests unnests = lambdaDepth > 0 ? Clause.Unnests.NOTHING : clause.unnests();
+        Symbol grouped = scope.steps().groupedElement(array);
+        if (unnests == Clause.Unnests.NOTHING || (unnests == Clause.Unnests.ONLY_KEYS && grouped == null)) {
             throw QueryFault.invalid(
-                    "unnest cannot be used like this", "Give it one array in the select list, or put UNNEST in FROM.");
+                    "unnest is not allowed in " + (lambdaDepth > 0 ? "a lambda" : clause.name()),
+                    "Use a subquery, or put UNNEST in FROM.");
+        } else if (unnests == Clause.Unnests.INPUT) {
+            return scope.steps().addInputElement(array);
+        } else if (grouped == null) {
+            return scope.steps().addElement(array);
         }
-        return scope.steps().addElement(arrays.get(0));
+        scope.ungrouped().add(new Scope.Mention(call.at(), grouped.name()));
+        return grouped;
     }
 
     private Expression name(Expr.Name name) {
@@ -221,7 +230,7 @@ final class ExpressionAnalyser {
     private Expression item(int position) {
         Expression item = scope.items().get(position);
         boolean known = item != null
-                && (clause.equals(Clause.ORDER_BY) || !scope.steps().needsElements(item))
+                && (clause.sorts() || !scope.steps().needsElements(item))
                 && (scope.steps().key(item) != null
                         || (clause.allowsAggregates()
                                 && (clause.allowsWindows() || !scope.steps().needsWindows(item))));
@@ -229,7 +238,7 @@ final class ExpressionAnalyser {
             return new ExpressionAnalyser(queries, scope, clause.withoutAliases(), Map.of(), lambdaDepth)
                     .value(scope.outputs().get(position).expr());
         }
-        Expression shared = scope.steps().share(item, clause.equals(Clause.ORDER_BY));
+        Expression shared = scope.steps().share(item, clause.sorts());
         scope.items().put(position, shared);
         return shared;
     }

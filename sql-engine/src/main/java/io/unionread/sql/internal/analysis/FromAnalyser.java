@@ -101,7 +101,8 @@ final class FromAnalyser {
                 .call(
                         view.generator().name(),
                         expressions(input.fields(), "LATERAL VIEW")
-                                .values(view.generator().arguments()));
+                                .values(view.generator().arguments()),
+                        view.alias().columns().size());
         SqlType first = arrays.get(0).type().child(0);
         Map<Symbol, Expression> elements = new LinkedHashMap<>();
         Map<Symbol, Expression> fields = new LinkedHashMap<>();

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.graph.Traverser;
 import io.unionread.planner.ErrorKind;
+import io.unionread.sql.internal.function.FunctionTable;
+import io.unionread.sql.internal.function.Signature;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.Types;
 import io.unionread.sql.internal.plan.AggregateCall;
@@ -30,10 +33,12 @@ import io.unionread.sql.internal.syntax.QueryNode.Select;
 import io.unionread.sql.internal.syntax.QueryNode.Single;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,6 +72,9 @@ final class SelectAnalyser {
                 : new FromAnalyser(queries, outer).analyse(select.from());
         Scope scope = new Scope(
                 input.fields(), outer, select.windows(), queries.analysis().symbols());
+        if (ordered.order().isEmpty() && select.grouping() != null) {
+            ordered = new Ordered(ordered.at(), select, select.grouping().order(), ordered.limit(), ordered.offset());
+        }
         return new SelectAnalyser(queries, select, scope).run(input.rows(), ordered);
     }
 
@@ -76,7 +84,7 @@ final class SelectAnalyser {
         return new Select(
                 at,
                 false,
-                List.of(new QueryNode.Star(at, List.of(), List.of())),
+                List.of(new QueryNode.Star(at, List.of(), List.of(), List.of())),
                 from,
                 null,
                 null,
@@ -105,7 +113,7 @@ final class SelectAnalyser {
                     .computeIfAbsent(outputs.size(), any -> in(Clause.SELECT).value(item.expr()));
             outputs.add(queries.analysis().symbols().newSymbol(item.name(), value.type()));
         }
-        Expression having = condition(select.having(), Clause.HAVING);
+        Expression having = having();
         Expression qualify = condition(select.qualify(), Clause.QUALIFY);
         List<Expression> order = ordered.order().stream()
                 .map(key -> sortValue(key.key(), outputs))
@@ -126,6 +134,22 @@ final class SelectAnalyser {
         Long offset = count("OFFSET", ordered.offset());
         return (limit == null && offset == null ? rows : new Limit(rows, limit, offset == null ? 0 : offset))
                 .select(outputs);
+    }
+
+    /** If only HAVING has aggregates, SELECT DISTINCT groups by its items. */
+    private Expression having() {
+        boolean plain = !steps.isAggregated();
+        Expression having = condition(select.having(), Clause.HAVING);
+        Collection<Expression> items = scope.items().values();
+        if (!select.distinct()
+                || !plain
+                || !steps.isAggregated()
+                || !items.stream().allMatch(steps::precedesGrouping)) {
+            return having;
+        }
+        steps.groupBy(List.of(items.stream().map(steps::addKey).distinct().toList()));
+        scope.cover(0);
+        return condition(select.having(), Clause.HAVING);
     }
 
     /** The select list, DISTINCT and ORDER BY. Sort keys that are not selected come as further columns. */
@@ -206,14 +230,32 @@ final class SelectAnalyser {
         List<Single> outputs = new ArrayList<>();
         for (QueryNode.Item item : select.items()) {
             if (item instanceof QueryNode.Star star) {
-                queries.node(star.at(), () -> expand(star))
-                        .forEach(field -> outputs.add(new Single(
-                                new Expr.Column(star.at(), scope.fields().indexOf(field)), field.name())));
+                outputs.addAll(queries.node(star.at(), () -> replaced(star, expand(star))));
             } else {
                 outputs.add((Single) item);
             }
         }
         return outputs;
+    }
+
+    private List<Single> replaced(QueryNode.Star star, List<Scope.Field> fields) {
+        Map<Scope.Field, Expr> replacements = new HashMap<>();
+        for (Single replacement : star.replacements()) {
+            Scope.Field field = Scope.find(fields, star.qualifier(), replacement.name());
+            if (field == null) {
+                throw new Scope(fields, null, Map.of(), queries.analysis().symbols())
+                        .unknown(List.of(replacement.name()), "REPLACE");
+            } else if (replacements.put(field, replacement.expr()) != null) {
+                throw QueryFault.invalid("REPLACE names column '" + field.name() + "' twice", "Keep one.");
+            }
+        }
+        return fields.stream()
+                .map(field -> new Single(
+                        replacements.getOrDefault(
+                                field, new Expr.Column(star.at(), scope.fields().indexOf(field))),
+                        field.name(),
+                        replacements.containsKey(field)))
+                .toList();
     }
 
     private List<Scope.Field> expand(QueryNode.Star star) {
@@ -279,8 +321,35 @@ final class SelectAnalyser {
 
     private Expression sortValue(Expr key, List<Symbol> outputs) {
         int position = position(key, Clause.ORDER_BY);
-        Expression value = position < 0 ? in(Clause.ORDER_BY).value(key) : outputs.get(position);
+        Expression value = position >= 0
+                ? outputs.get(position)
+                : in(hasAggregate(key) ? Clause.ORDER_BY_AGGREGATE : Clause.ORDER_BY)
+                        .value(key);
         return queries.node(key.at(), () -> Types.ordered(value));
+    }
+
+    /** Outside subqueries, lambdas and OVER clauses. */
+    private static boolean hasAggregate(Expr key) {
+        return Iterables.any(
+                Traverser.forTree(SelectAnalyser::operands).breadthFirst(key),
+                expr -> expr instanceof Expr.Call call
+                        && call.modifiers().window() == null
+                        && FunctionTable.names().contains(call.name())
+                        && FunctionTable.role(call.name()) == Signature.Role.AGGREGATE);
+    }
+
+    private static Iterable<Expr> operands(Expr expr) {
+        if (expr instanceof Expr.Case choice) {
+            return Iterables.concat(
+                    choice.branches(),
+                    List.of(choice.otherwise()),
+                    Optional.ofNullable(choice.operand()).stream().toList());
+        } else if (expr instanceof Expr.Operation operation) {
+            return operation.operands();
+        } else if (expr instanceof Expr.Cast cast) {
+            return List.of(cast.operand());
+        }
+        return expr instanceof Expr.Call call && call.modifiers().window() == null ? call.arguments() : List.of();
     }
 
     /** The select item that a key names by number or by alias, or -1. */

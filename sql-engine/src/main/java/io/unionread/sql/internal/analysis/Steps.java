@@ -15,6 +15,7 @@ import io.unionread.sql.internal.plan.Relation.Window;
 import io.unionread.sql.internal.plan.Symbol;
 import io.unionread.sql.internal.plan.SymbolAllocator;
 import io.unionread.sql.internal.plan.WindowCall;
+import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.type.SqlType;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Steps {
     private final SymbolAllocator symbols;
     private final Set<Symbol> inputColumns;
+    private final Map<Expression, Symbol> inputElements = new LinkedHashMap<>();
     private final Map<Expression, Symbol> keys = new HashMap<>();
     private final Map<Symbol, Expression> beforeGrouping = new LinkedHashMap<>();
     private final Map<AggregateCall, Symbol> aggregates = new LinkedHashMap<>();
@@ -42,6 +44,7 @@ final class Steps {
     private final Map<Symbol, Expression> beforeOrder = new LinkedHashMap<>();
     private final Map<Expression, Symbol> elements = new LinkedHashMap<>();
     private @Nullable List<List<Symbol>> sets;
+    private boolean windowsReadElements;
 
     Steps(SymbolAllocator symbols, Collection<Symbol> inputColumns) {
         this.symbols = symbols;
@@ -80,22 +83,52 @@ final class Steps {
 
     Symbol addWindow(WindowCall call) {
         return windows.computeIfAbsent(
-                call.map(value -> value.mustRunOnce() ? add(value, beforeWindows) : value),
+                call.map(value -> {
+                    windowsReadElements |= needsElements(value);
+                    return value.mustRunOnce() ? add(value, beforeWindows) : value;
+                }),
                 any -> symbols.newSymbol(
                         ExpressionText.of(call.function()), call.function().type()));
     }
 
-    /** Each element of an array, which gets a row of its own after all other steps. */
+    /** Each element of an array, which gets a row of its own before the rows are grouped. */
+    Symbol addInputElement(Expression array) {
+        return addElement(array, inputElements);
+    }
+
+    /** The element of this array that a grouping key reads, or null. */
+    @Nullable
+    Symbol groupedElement(Expression array) {
+        Symbol element = inputElements.get(array);
+        return element != null && keys.keySet().stream().anyMatch(key -> key.contains(element::equals))
+                ? element
+                : null;
+    }
+
+    /** Each element of an array, which gets a row of its own after all other steps, or before windows that read it. */
     Symbol addElement(Expression array) {
-        return elements.computeIfAbsent(
+        return addElement(array, elements);
+    }
+
+    private Symbol addElement(Expression array, Map<Expression, Symbol> step) {
+        if (array.contains(step::containsValue)) {
+            throw QueryFault.invalid(
+                    "unnest cannot stand inside unnest", "Use array_flatten, or UNNEST twice in FROM.");
+        }
+        return step.computeIfAbsent(
                 array,
                 any -> symbols.newSymbol(
                         "unnest(" + ExpressionText.of(array) + ")", array.type().child(0)));
     }
 
-    /** Whether a value cannot be had before the last step. */
+    /** Whether a value cannot be had before the groups have been unnested. */
     boolean needsElements(Expression value) {
         return !elements.isEmpty() && value.contains(elements::containsValue);
+    }
+
+    /** Whether a value reads nothing that is computed after the grouping. */
+    boolean precedesGrouping(Expression value) {
+        return !needsElements(value) && !needsWindows(value) && !value.contains(beforeHaving::containsKey);
     }
 
     boolean needsWindows(Expression value) {
@@ -136,7 +169,8 @@ final class Steps {
 
     /** The rows from which the select list is computed. */
     Relation apply(Relation input, Expression having, Expression qualify) {
-        Relation rows = input;
+        Relation rows =
+                inputElements.isEmpty() ? input : new Relation.Unnest(input, bySymbol(inputElements, array -> array));
         if (isAggregated()) {
             rows = new Aggregate(
                     rows.extend(beforeGrouping),
@@ -152,14 +186,21 @@ final class Steps {
                         false);
             }
         }
-        rows = extend(extend(rows, beforeHaving).where(overGroups(having)), beforeWindows);
+        if (windowsReadElements && elements.keySet().stream().anyMatch(this::needsWindows)) {
+            throw QueryFault.unsupported(
+                    "unnest both inside and around a window function", "Compute one of them in a subquery.");
+        }
+        rows = extend(rows, beforeHaving).where(overGroups(having));
+        rows = extend(windowsReadElements ? unnested(rows) : rows, beforeWindows);
         if (!windows.isEmpty()) {
             rows = new Window(rows, bySymbol(windows, call -> call.map(this::overGroups)));
         }
         rows = extend(rows, beforeQualify).where(overGroups(qualify));
-        return extend(
-                elements.isEmpty() ? rows : new Relation.Unnest(rows, bySymbol(elements, this::overGroups)),
-                beforeOrder);
+        return extend(windowsReadElements ? rows : unnested(rows), beforeOrder);
+    }
+
+    private Relation unnested(Relation rows) {
+        return elements.isEmpty() ? rows : new Relation.Unnest(rows, bySymbol(elements, this::overGroups));
     }
 
     private Relation extend(Relation rows, Map<Symbol, Expression> step) {

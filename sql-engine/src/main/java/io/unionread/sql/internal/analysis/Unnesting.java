@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Analyses UNNEST, in FROM and in a select list. */
+/** Analyses UNNEST, in FROM and as a function. */
 record Unnesting(QueryAnalyser queries, @Nullable Scope outer) {
 
     /** @param join how it is joined to the input, or null */
@@ -35,14 +35,17 @@ record Unnesting(QueryAnalyser queries, @Nullable Scope outer) {
                     "This join with UNNEST", "Use a comma, CROSS JOIN, JOIN ... ON or LEFT JOIN ... ON.");
         }
         Analysis analysis = queries.analysis();
-        List<Expression> arrays =
-                new ArrayList<>(arrays(expressions(input.fields()).values(unnest.collections())));
+        List<Expression> given = arrays(expressions(input.fields()).values(unnest.collections()));
+        List<String> names = unnest.alias().columns();
+        // One name stands for the struct of all the columns.
+        List<Expression> arrays = new ArrayList<>(
+                names.size() == 1 ? List.of(generate(unnest.numbered() ? "posexplode" : "explode", given)) : given);
         List<SqlColumn> columns = new ArrayList<>(IntStream.range(0, arrays.size())
                 .mapToObj(i -> new SqlColumn(
                         arrays.size() == 1 ? "unnest" : "col" + (i + 1),
                         arrays.get(i).type().child(0)))
                 .toList());
-        if (unnest.numbered()) {
+        if (unnest.numbered() && names.size() != 1) {
             // As in Doris, the position comes first and counts from 0.
             List<Expression> sizes = arrays.stream()
                     .map(array -> analysis.functions()
@@ -57,7 +60,6 @@ record Unnesting(QueryAnalyser queries, @Nullable Scope outer) {
             columns.add(0, new SqlColumn("ordinality", arrays.get(0).type().child(0)));
         }
         SqlType first = columns.get(0).type();
-        List<String> names = unnest.alias().columns();
         Expression only = arrays.get(0);
         if (arrays.size() == 1 && names.size() > 1 && first.is(SqlType.Kind.STRUCT)) {
             columns = first.children();
@@ -96,31 +98,36 @@ record Unnesting(QueryAnalyser queries, @Nullable Scope outer) {
                             true),
                     fields);
         } else if (keepsAll) {
-            spread.replaceAll((element, array) -> generate("explode_outer", array));
+            spread.replaceAll((element, array) -> generate("explode_outer", List.of(array)));
         }
         return new Input(new Unnest(input.rows(), spread).where(on), fields);
     }
 
-    /** The arrays whose elements come side by side. A map has two. */
-    List<Expression> arrays(List<Expression> collections) {
-        Functions functions = queries.analysis().functions();
-        if (!collections.stream()
-                .allMatch(value -> value.isNull()
-                        || value.type().is(SqlType.Kind.ARRAY)
-                        || value.type().is(SqlType.Kind.MAP))) {
-            throw QueryFault.invalid(
-                    "UNNEST takes arrays and maps only", "Make one, as split_by_string or a CAST does.");
-        }
-        return collections.stream()
-                .flatMap(collection -> collection.type().is(SqlType.Kind.MAP)
-                        ? Stream.of("map_keys", "map_values").map(part -> functions.call(part, List.of(collection)))
-                        : Stream.of(generate("explode", collection)))
-                .toList();
+    /** The array whose elements are the values of one column. They are structs for a map, and for several arrays. */
+    Expression array(List<Expression> collections) {
+        return generate("explode", arrays(collections));
     }
 
-    private Expression generate(String function, Expression array) {
+    /** The arrays whose elements come side by side. A map has two. */
+    private List<Expression> arrays(List<Expression> collections) {
+        return collections.stream().flatMap(this::sides).toList();
+    }
+
+    private Stream<Expression> sides(Expression collection) {
+        Functions functions = queries.analysis().functions();
+        return switch (collection.type().kind()) {
+            case NULL, ARRAY -> Stream.of(generate("explode", List.of(collection)));
+            case MAP -> Stream.of("map_keys", "map_values").map(part -> functions.call(part, List.of(collection)));
+            case BITMAP -> Stream.of(generate("explode_bitmap", List.of(collection)));
+            default ->
+                throw QueryFault.invalid(
+                        "UNNEST takes arrays, maps and bitmaps only", "Make one, as split_by_string or a CAST does.");
+        };
+    }
+
+    private Expression generate(String function, List<Expression> arguments) {
         return new Generators(queries.analysis().functions(), queries.analysis().casts())
-                .call(function, List.of(array))
+                .call(function, arguments, 1)
                 .get(0);
     }
 

@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
 /** The array functions whose translation or result type depends on their arguments. */
 record ArrayFunctions(Casts casts) {
 
+    private static final int MAX_COMBINED = 5;
+    private static final int MAX_COMBINATIONS = 100_000;
     private static final Set<String> COMPARISONS = Set.of("=", "!=", "<", "<=", ">", ">=");
     private static final Set<String> RANGE_UNITS =
             Set.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
@@ -37,6 +39,7 @@ record ArrayFunctions(Casts casts) {
             case "except_all" -> exceptAll(first, arguments.get(1));
             case "apply" -> apply(first, Constants.text(arguments.get(1), "The operator"), arguments.get(2));
             case "flatten" -> flatten(first);
+            case "combinations" -> combinations(first, arguments.get(1));
             case "zip" -> zip(arguments);
             case "enumerate_uniq" -> occurrences(arguments.size() == 1 ? checked(first) : zip(arguments));
             case "split" -> split(first, arguments.get(1), "i");
@@ -68,11 +71,16 @@ record ArrayFunctions(Casts casts) {
     /** The array of structs {@code col1, col2, ...} that hold the elements at each position. */
     static Expression zip(List<Expression> given) {
         List<Expression> arrays = given.stream().map(ArrayFunctions::checked).toList();
+        return ifEquallyLong(arrays, zipPadded(arrays));
+    }
+
+    /** As {@link #zip}, with NULL where an array is too short or is NULL. */
+    static Expression zipPadded(List<Expression> arrays) {
         SqlType type = SqlType.array(SqlType.struct(IntStream.range(0, arrays.size())
                 .mapToObj(
                         i -> new SqlColumn("col" + (i + 1), arrays.get(i).type().child(0)))
                 .toList()));
-        return ifEquallyLong(arrays, Primitive.of(type, "CAST(list_zip($1*) AS $T)", arrays));
+        return Primitive.of(type, "CAST(list_zip($1*) AS $T)", arrays);
     }
 
     /** An array as it is, and a bare NULL as an array. */
@@ -163,6 +171,28 @@ record ArrayFunctions(Casts casts) {
     private static Expression flatten(Expression array) {
         SqlType element = array.type().child(0);
         return element.is(Kind.ARRAY) ? flatten(Primitive.of(element, "flatten($1)", array)) : array;
+    }
+
+    /** In the order of their last elements. The loop for each place runs up to the position of the next place. */
+    private static Expression combinations(Expression array, Expression count) {
+        SqlType type = SqlType.array(array.type());
+        if (count.isNull()) {
+            return Constants.nullOf(type);
+        }
+        int size = Constants.integer(count, "The size of a combination", 1, MAX_COMBINED);
+        String total = IntStream.range(0, size)
+                .mapToObj(i -> " * (len($1) - " + i + ") / " + (i + 1))
+                .collect(Collectors.joining("", "CAST(1 AS DOUBLE)", ""));
+        String end = "CASE WHEN " + total + " > " + MAX_COMBINATIONS + " THEN error('An array has more than "
+                + MAX_COMBINATIONS + " combinations. Shorten it') ELSE len($1) + 1 END";
+        String loops = IntStream.rangeClosed(1, size)
+                .mapToObj(place -> "$1[p" + place + "]")
+                .collect(Collectors.joining(", ", "[[", "]]"));
+        for (int place = 1; place <= size; place++) {
+            loops = "flatten(list_transform(range(%d, %s), lambda p%d: %s))"
+                    .formatted(place, place == size ? end : "p" + (place + 1), place, loops);
+        }
+        return Primitive.of(type, loops, array);
     }
 
     /** @param flag the position of the flag that makes element {@code i} the first of a part */

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.function;
 
 import io.unionread.planner.ErrorKind;
 import io.unionread.sql.internal.operator.Casts;
+import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.NestedCasts;
 import io.unionread.sql.internal.plan.Call;
 import io.unionread.sql.internal.plan.Expression;
@@ -12,10 +13,12 @@ import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The functions of LATERAL VIEW, which turn one row into several. Each also has an {@code _outer} form. */
 public final class Generators {
     private static final String OUTER = "_outer";
+    private static final int MAX_STACKED_ROWS = 100_000;
 
     private final Functions functions;
     private final Casts casts;
@@ -25,15 +28,20 @@ public final class Generators {
         this.casts = casts;
     }
 
-    /** The arrays whose elements the function lays side by side. */
-    public List<Expression> call(String function, List<Expression> arguments) {
+    /**
+     * The arrays whose elements the function lays side by side.
+     *
+     * @param columns how many the query names. For one, several arrays become one array of structs.
+     */
+    public List<Expression> call(String function, List<Expression> arguments, int columns) {
         boolean outer = function.endsWith(OUTER);
         String name = outer ? function.substring(0, function.length() - OUTER.length()) : function;
         if (arguments.isEmpty()) {
             throw QueryFault.invalid(name + " has no arguments", "Give it a value to take apart.");
         }
+        List<Expression> sides = arrays(name, arguments);
         List<Expression> arrays = new ArrayList<>();
-        for (Expression array : arrays(name, arguments)) {
+        for (Expression array : columns == 1 && sides.size() > 1 ? List.of(zipped(sides)) : sides) {
             arrays.add(
                     outer
                             ? Call.define(
@@ -56,6 +64,7 @@ public final class Generators {
             case "explode_map" -> List.of(pairs(functions.call("map_entries", arguments)));
             case "posexplode" ->
                 List.of(numbered(arguments.stream().map(this::elements).toList()));
+            case "stack" -> stack(arguments.get(0), arguments.subList(1, arguments.size()));
             case "explode_json_object", "json_each" -> jsonMembers(only(name, arguments), SqlType.JSON);
             case "json_each_text" -> jsonMembers(only(name, arguments), SqlType.STRING);
             case "explode_json_array_int" -> jsonElements(only(name, arguments), SqlType.BIGINT);
@@ -82,6 +91,29 @@ public final class Generators {
                 "or_empty",
                 List.of(functions.call("split_by_string", arguments)),
                 of -> Primitive.of(of.get(0).type(), "CASE WHEN len($1) = 0 THEN [''] ELSE $1 END", of));
+    }
+
+    /** Fills so many rows with the values, from left to right, and then with NULL. */
+    private List<Expression> stack(Expression count, List<Expression> values) {
+        int rows = Constants.integer(count, "The number of rows", 1, MAX_STACKED_ROWS);
+        if (values.isEmpty()) {
+            throw QueryFault.invalid("stack has no values", "Give them after the number of rows.");
+        }
+        int columns = (values.size() + rows - 1) / rows;
+        return IntStream.range(0, columns)
+                .mapToObj(column -> IntStream.iterate(column, i -> i < values.size(), i -> i + columns)
+                        .mapToObj(values::get)
+                        .toList())
+                .map(column -> Call.define(
+                        "padded",
+                        List.of(functions.call("array", column), Constants.of(rows)),
+                        of -> Primitive.of(of.get(0).type(), "list_resize($1, $2)", of)))
+                .toList();
+    }
+
+    /** Structs of the elements at each position. The shorter arrays are padded with NULL. */
+    private static Expression zipped(List<Expression> arrays) {
+        return Call.define("zipped", arrays, ArrayFunctions::zipPadded);
     }
 
     /** Structs of a position and the elements there. The shorter arrays are padded with NULL. */

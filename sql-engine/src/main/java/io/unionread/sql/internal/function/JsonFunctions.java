@@ -4,6 +4,7 @@ import io.unionread.sql.internal.operator.Casts;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.JsonText;
 import io.unionread.sql.internal.operator.NestedCasts;
+import io.unionread.sql.internal.operator.VariantCasts;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.Primitive;
 import io.unionread.sql.internal.syntax.QueryFault;
@@ -35,7 +36,7 @@ record JsonFunctions(Casts casts) {
             case "array_ignore_null" -> new JsonText(casts).arrayWithoutNulls(arguments);
             case "object" -> new JsonText(casts).object(arguments);
             case "extract" -> extract(arguments);
-            case "string" -> extractAs(arguments, SqlType.STRING);
+            case "string" -> NestedCasts.once(extract(arguments), VariantCasts::text);
             case "int" -> extractAs(arguments, SqlType.INT);
             case "bigint" -> extractAs(arguments, SqlType.BIGINT);
             case "largeint" -> extractAs(arguments, SqlType.LARGEINT);

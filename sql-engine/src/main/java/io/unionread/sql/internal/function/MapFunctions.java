@@ -42,13 +42,7 @@ final class MapFunctions {
         } else if (!entry.is(Kind.STRUCT) || entry.children().size() != 2) {
             throw QueryFault.invalid("A map's entry cannot be " + entry, "Give a struct of a key and a value.");
         }
-        return NestedCasts.once(
-                entries,
-                all -> NestedCasts.map(Primitive.of(
-                        all.type(),
-                        "list_filter($1, lambda e, i: list_position($2[i + 1:], $2[i]) IS NULL)",
-                        all,
-                        NestedCasts.transform(all, one -> NestedCasts.field(one, 0)))));
+        return NestedCasts.map(entries);
     }
 
     /** A pair without the second delimiter is a key with the value NULL. An empty delimiter cuts after one character. */

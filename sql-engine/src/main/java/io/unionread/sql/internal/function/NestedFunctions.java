@@ -49,6 +49,12 @@ final class NestedFunctions {
                                 .map(name -> Constants.text(name, "A field name"))
                                 .toList(),
                         everyOther("named_struct", arguments, 1));
+            case "element" ->
+                Primitive.of(
+                        arguments.get(0).type().child(0),
+                        "$1[$2]",
+                        arguments.get(0),
+                        casts.implicit(arguments.get(1), SqlType.BIGINT));
             case "field" -> field(arguments.get(0), arguments.get(1));
             case "member" -> new VariantCasts(casts).element(arguments.get(0), arguments.get(1));
             case "entries" -> NestedCasts.entries(arguments.get(0));

@@ -22,7 +22,10 @@ public final class NestedCasts {
 
     public static Expression convert(Expression value, SqlType to, BiFunction<Expression, SqlType, Expression> leaf) {
         SqlType from = value.type();
-        if (!to.isNested() || from.is(Kind.NULL)) {
+        if (from.is(Kind.JSON) && !to.isNested() && !to.isDocument() && !value.isNull()) {
+            // JSON's null is NULL in every other type.
+            return leaf.apply(Primitive.of(from, "nullif($1, 'null')", value), to);
+        } else if (!to.isNested() || from.is(Kind.NULL)) {
             return leaf.apply(value, to);
         } else if (from.equals(to)) {
             return value;
@@ -104,7 +107,7 @@ public final class NestedCasts {
                                 .toList()));
     }
 
-    /** The map of an array of structs that have a key and a value. DuckDB's maps have no NULL or repeated key. */
+    /** The map of an array of structs that have a key and a value. The last of equal keys stays. DuckDB has no NULL key. */
     public static Expression map(Expression entries) {
         SqlType entry = entries.type().child(0);
         SqlType type = SqlType.map(entry.child(0), entry.child(1));
@@ -112,9 +115,10 @@ public final class NestedCasts {
                 entries,
                 all -> Primitive.of(
                         type,
-                        "CASE WHEN list_unique($2) < len($2)"
-                                + " THEN error('A map cannot have a NULL or repeated key. Filter such entries out, or use coalesce')"
-                                + " ELSE CAST(map_from_entries($1) AS $T) END",
+                        "CASE WHEN list_position($2, NULL) IS NOT NULL"
+                                + " THEN error('A map cannot have a NULL key. Filter such entries out, or use coalesce')"
+                                + " ELSE CAST(map_from_entries(CASE WHEN list_unique($2) = len($2) THEN $1 ELSE"
+                                + " list_filter($1, lambda e, i: list_position($2[i + 1:], $2[i]) IS NULL) END) AS $T) END",
                         all,
                         transform(all, one -> field(one, 0))));
     }

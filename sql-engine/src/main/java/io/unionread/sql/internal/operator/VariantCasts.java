@@ -34,7 +34,7 @@ public record VariantCasts(Casts casts) {
     }
 
     /** A string loses its quotes. The null of a JSON value is the text {@code null}. */
-    static Expression text(Expression document) {
+    public static Expression text(Expression document) {
         return Primitive.of(
                 SqlType.STRING,
                 "CASE WHEN starts_with($1, '\"') THEN json_extract_string($1, '$') ELSE "

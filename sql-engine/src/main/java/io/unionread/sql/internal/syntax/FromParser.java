@@ -87,6 +87,14 @@ final class FromParser {
     private void skipHint() {
         if (in.accept("[")) {
             in.list(in::name);
+            if (in.accept("[")) {
+                // As in [shuffle[skew(t.k(1, NULL))]].
+                in.name();
+                in.expect("(");
+                in.qualifiedName();
+                in.parenthesized(expressions::expression);
+                in.expect(")", "]");
+            }
             in.expect("]");
         }
     }

@@ -41,10 +41,14 @@ public sealed interface QueryNode {
     sealed interface Item {}
 
     /** @param name the alias, or else the column's name, or else the source text */
-    record Single(Expr expr, String name) implements Item {}
+    record Single(Expr expr, String name, boolean aliased) implements Item {}
 
-    record Star(int at, List<String> qualifier, List<Expr.Name> except) implements Item {}
+    /** @param replacements each stands in the place of the column whose name it has */
+    record Star(int at, List<String> qualifier, List<Expr.Name> except, List<Single> replacements) implements Item {}
 
-    /** @param form empty, ROLLUP or CUBE, each with one set of keys; or GROUPING SETS */
-    record Grouping(String form, List<List<Expr>> sets) {}
+    /**
+     * @param form empty, ROLLUP or CUBE, each with one set of keys; or GROUPING SETS
+     * @param order the keys, if ASC or DESC follows any of them; else empty
+     */
+    record Grouping(String form, List<List<Expr>> sets, List<Expr.SortKey> order) {}
 }

@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class QueryParser {
     private static final List<String> CONTINUATIONS =
             List.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT");
+    private static final List<String> SET_OPERATORS = List.of("UNION", "INTERSECT", "EXCEPT", "MINUS");
+    private static final List<String> OPERAND_STARTS = List.of("ALL", "DISTINCT", "SELECT", "VALUES", "(");
 
     private final Tokens in;
     private final ExpressionParser expressions;
     private final FromParser relations;
+
+    /** Whether, in the query being parsed, each SELECT takes the ORDER BY and LIMIT that follow it. */
+    private boolean ownClauses;
 
     QueryParser(Tokens in) {
         this.in = in;
@@ -109,7 +114,32 @@ final class QueryParser {
     }
 
     private QueryNode union() {
-        return setOperations(() -> setOperations(this::term, "INTERSECT"), "UNION", "EXCEPT", "MINUS");
+        boolean ofEnclosing = ownClauses;
+        ownClauses = false;
+        QueryNode union = setOperations(() -> setOperations(this::operand, "INTERSECT"), "UNION", "EXCEPT", "MINUS");
+        ownClauses = ofEnclosing;
+        return union;
+    }
+
+    /** As in Doris's older grammar, once a SELECT is ordered or limited before a set operator, so is the last one. */
+    private QueryNode operand() {
+        boolean bare = in.at("SELECT");
+        QueryNode term = term();
+        ownClauses |= bare && (in.at("ORDER") || in.at("LIMIT")) && setOperatorFollows();
+        return bare && ownClauses ? ordered(term) : term;
+    }
+
+    private boolean setOperatorFollows() {
+        int depth = 0;
+        for (int i = 0; depth >= 0 && in.peek(i).kind() != Token.Kind.END; i++) {
+            depth += in.peek(i).is("(") ? 1 : in.peek(i).is(")") ? -1 : 0;
+            if (depth == 0
+                    && SET_OPERATORS.stream().anyMatch(in.peek(i)::is)
+                    && OPERAND_STARTS.stream().anyMatch(in.peek(i + 1)::is)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A run of one operator is one node, however long. */
@@ -177,16 +207,23 @@ final class QueryParser {
         if (in.peek(ahead).is("*")) {
             return star(at);
         }
+        return single();
+    }
+
+    private QueryNode.Single single() {
+        int at = in.peek().start();
         Expr expr = expressions.expression();
         int end = in.previous().end();
         if (in.accept("AS") || Keywords.atBareAlias(in) || in.peek().kind() == Token.Kind.STRING) {
-            return new QueryNode.Single(expr, in.peek().kind() == Token.Kind.STRING ? in.string() : Keywords.name(in));
+            return new QueryNode.Single(
+                    expr, in.peek().kind() == Token.Kind.STRING ? in.string() : Keywords.name(in), true);
         }
         return new QueryNode.Single(
                 expr,
                 expr instanceof Expr.Name name
                         ? name.parts().get(name.parts().size() - 1)
-                        : in.sql().substring(at, end).replace("\r\n", "\n"));
+                        : in.sql().substring(at, end).replace("\r\n", "\n"),
+                false);
     }
 
     private QueryNode.Item star(int at) {
@@ -195,28 +232,48 @@ final class QueryParser {
             qualifier.add(in.name());
             in.expect(".");
         }
-        List<Expr.Name> except = in.peek(1).is("(") && !atSubquery(1) && in.accept("EXCEPT")
-                ? in.parenthesized(() -> new Expr.Name(in.peek().start(), in.qualifiedName()))
-                : List.of();
-        if (in.at("REPLACE", "(")) {
-            throw in.unsupported("* REPLACE", "Use * EXCEPT and add the new column.");
+        List<Expr.Name> except = new ArrayList<>();
+        List<QueryNode.Single> replacements = new ArrayList<>();
+        while (in.at("REPLACE", "(") || (in.at("EXCEPT", "(") && !atSubquery(1))) {
+            if (in.next().is("EXCEPT")) {
+                except.addAll(in.parenthesized(() -> new Expr.Name(in.peek().start(), in.qualifiedName())));
+            } else {
+                replacements.addAll(in.parenthesized(this::replacement));
+            }
         }
-        return new QueryNode.Star(at, qualifier, except);
+        return new QueryNode.Star(at, qualifier, except, replacements);
+    }
+
+    private QueryNode.Single replacement() {
+        QueryNode.Single item = single();
+        if (!item.aliased()) {
+            throw in.expected("AS and the column to replace");
+        }
+        return item;
     }
 
     private QueryNode.Grouping grouping() {
         if (in.accept("GROUPING", "SETS")) {
-            return new QueryNode.Grouping("GROUPING SETS", in.parenthesized(this::groupingSet));
+            return new QueryNode.Grouping("GROUPING SETS", in.parenthesized(this::groupingSet), List.of());
         } else if (in.peek(1).is("(") && in.acceptAny("ROLLUP", "CUBE")) {
-            return new QueryNode.Grouping(Keywords.upper(in.previous()), List.of(groupingSet()));
+            return new QueryNode.Grouping(Keywords.upper(in.previous()), List.of(groupingSet()), List.of());
         }
-        List<Expr> keys = in.accept("(", ")") ? List.of() : in.list(expressions::expression);
+        List<Expr.SortKey> order = new ArrayList<>();
+        boolean sorts = false;
+        for (boolean more = !in.accept("(", ")"); more; more = in.accept(",")) {
+            Expr key = expressions.expression();
+            boolean descending = in.at("DESC");
+            sorts |= in.acceptAny("ASC", "DESC");
+            order.add(new Expr.SortKey(key, descending, !descending));
+        }
+        List<Expr> keys = order.stream().map(Expr.SortKey::key).toList();
         if (keys.size() == 1
                 && keys.get(0) instanceof Expr.Operation row
                 && row.operator().equals("ROW")) {
             keys = row.operands();
         }
-        return new QueryNode.Grouping(in.accept("WITH", "ROLLUP") ? "ROLLUP" : "", List.of(keys));
+        return new QueryNode.Grouping(
+                in.accept("WITH", "ROLLUP") ? "ROLLUP" : "", List.of(keys), sorts ? order : List.of());
     }
 
     private List<Expr> groupingSet() {
