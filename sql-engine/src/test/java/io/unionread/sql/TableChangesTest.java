@@ -169,4 +169,23 @@ class TableChangesTest {
         assertThat(sql.rows("SELECT * FROM many")).hasSize(60).hasSameElementsAs(sql.rows("SELECT * FROM few"));
         sql.assertFails("INSERT INTO many (i) VALUES " + "(1), ".repeat(50) + "('x')", ErrorKind.EXECUTION, "column i");
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 20})
+    void aValueIsStoredWhateverTheTypesInOtherRows(int copies) {
+        String values = """
+                (1, sqrt(4), 0.1234567890123, DATE '2026-01-01', [1], 0.1),
+                (2.50, 9007199254740993, 99999999999999999999999999999999999999, TIMESTAMP '2026-01-01 10:00:00.5', [2.5],
+                 99999999999999999999999999999999999999),
+                (3, '4', NULL, [1], NULL, 1e-30)""";
+        sql.run(
+                "CREATE TABLE mixed (s STRING, b BIGINT, d DECIMAL(38, 0), t STRING, a ARRAY<STRING>, x DOUBLE)",
+                "INSERT INTO mixed VALUES " + String.join(", ", Collections.nCopies(copies, values)));
+
+        assertThat(sql.rows("SELECT DISTINCT s, b, d, t, a[1], x IN (0.1, 1e38, 1e-30) FROM mixed"))
+                .containsExactlyInAnyOrder(
+                        "1|2|0|2026-01-01|1|1",
+                        "2.50|9007199254740993|99999999999999999999999999999999999999|2026-01-01 10:00:00.5|2.5|1",
+                        "3|4|NULL|[1]|NULL|1");
+    }
 }

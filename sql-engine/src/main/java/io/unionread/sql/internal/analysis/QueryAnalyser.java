@@ -36,7 +36,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +110,7 @@ final class QueryAnalyser {
             if (query instanceof QueryNode.With with) {
                 return with(with, outer);
             } else if (query instanceof QueryNode.Values values) {
-                return values(values, outer);
+                return new ValueRows(this, values, outer).inCommonTypes();
             } else if (query instanceof QueryNode.SetOperation operation) {
                 Function<QueryNode, Relation> analyser = operand -> query(operand, outer);
                 return combine(
@@ -246,30 +245,6 @@ final class QueryAnalyser {
         return node(root.at(), () -> analysis.finish(rows));
     }
 
-    private Relation values(QueryNode.Values values, @Nullable Scope outer) {
-        ExpressionAnalyser expressions = new ExpressionAnalyser(
-                this, new Scope(List.of(), outer, Map.of(), analysis.symbols()), Clause.plain("VALUES"));
-        List<List<Expression>> rows =
-                values.rows().stream().map(expressions::values).toList();
-        List<SqlColumn> columns = new ArrayList<>();
-        for (int i = 0; i < rows.get(0).size(); i++) {
-            SqlType type = SqlType.NULL;
-            for (List<Expression> row : rows) {
-                checkWidth(rows.get(0).size(), row.size());
-                type = Types.common(type, row.get(i).type());
-            }
-            columns.add(new SqlColumn("col" + (i + 1), type));
-        }
-        return new Relation.Values(
-                analysis.symbols().newSymbols(columns),
-                rows.stream()
-                        .map(row -> IntStream.range(0, row.size())
-                                .mapToObj(i -> analysis.casts()
-                                        .implicit(row.get(i), columns.get(i).type()))
-                                .toList())
-                        .toList());
-    }
-
     private Relation combine(String operator, List<Relation> operands) {
         if (operands.size() == 1) {
             return operands.get(0);
@@ -382,7 +357,7 @@ final class QueryAnalyser {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    private static void checkWidth(int expected, int actual) {
+    static void checkWidth(int expected, int actual) {
         if (expected != actual) {
             throw QueryFault.invalid(
                     "Rows of " + expected + " and of " + actual + " columns cannot be combined",
