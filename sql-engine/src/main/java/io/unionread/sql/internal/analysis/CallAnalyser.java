@@ -4,23 +4,28 @@ import io.unionread.sql.internal.function.FunctionTable;
 import io.unionread.sql.internal.function.Functions;
 import io.unionread.sql.internal.function.Signature;
 import io.unionread.sql.internal.operator.Constants;
+import io.unionread.sql.internal.operator.DateCasts;
 import io.unionread.sql.internal.operator.Types;
 import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.SortKey;
+import io.unionread.sql.internal.plan.Symbol;
 import io.unionread.sql.internal.plan.WindowCall;
 import io.unionread.sql.internal.syntax.Expr;
 import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.internal.syntax.Tokens;
 import io.unionread.sql.type.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Analyses a call: where aggregates and windows may stand, and the OVER clause. */
 final class CallAnalyser {
     private static final Set<String> BY_LAST_ARGUMENT = Set.of("min", "max", "min_by", "max_by");
+    private static final Set<String> ADDING = Set.of("sum", "sum0", "avg");
     private static final Set<String> WITH_DEFAULT = Set.of("lag", "lead");
 
     private final ExpressionAnalyser expressions;
@@ -34,12 +39,20 @@ final class CallAnalyser {
     Expression analyse(Expr.Call call) {
         String name = call.name();
         List<Expr> arguments = StarCalls.arguments(call, expressions.scope());
+        EachPosition positions = EachPosition.of(expressions.analysis(), name);
+        if (positions != null) {
+            return positions.results(aggregate(
+                    call,
+                    Signature.Role.AGGREGATE,
+                    (values, order) ->
+                            positions.collect(values, call.modifiers().distinct(), order)));
+        }
         Signature.Role role = FunctionTable.role(name);
         expressions.analysis().addCall(name);
         if (name.startsWith("grouping") && role != Signature.Role.SCALAR) {
             return grouping(call);
         } else if (role != Signature.Role.SCALAR) {
-            return aggregate(call, role);
+            return aggregate(call, role, (values, order) -> function(call, values, order));
         } else if (!call.modifiers().isEmpty()) {
             throw QueryFault.invalid(
                     name + " is not an aggregate or window function", "Leave out DISTINCT, ORDER BY and OVER.");
@@ -75,7 +88,9 @@ final class CallAnalyser {
         return steps.addAggregate(functions.aggregate(call.name(), keys, false, List.of(), false));
     }
 
-    private Expression aggregate(Expr.Call call, Signature.Role role) {
+    /** @param meaning gives the function, from the arguments and their order */
+    private Symbol aggregate(
+            Expr.Call call, Signature.Role role, BiFunction<List<Expression>, List<SortKey>, AggregateCall> meaning) {
         Expr.Modifiers modifiers = call.modifiers();
         Expr.Window window = modifiers.window();
         Clause clause = expressions.clause();
@@ -95,26 +110,37 @@ final class CallAnalyser {
         ExpressionAnalyser inside = expressions.in(clause.inside(window != null));
         Scope scope = expressions.scope();
         int ungrouped = scope.ungrouped().size();
-        List<Expression> arguments = inside.values(call.arguments());
-        if (BY_LAST_ARGUMENT.contains(call.name()) && !arguments.isEmpty()) {
-            Types.ordered(arguments.get(arguments.size() - 1));
-        } else if (WITH_DEFAULT.contains(call.name()) && arguments.size() == 3) {
-            arguments = List.of(
-                    arguments.get(0),
-                    arguments.get(1),
-                    spelled(arguments.get(2), arguments.get(0).type()));
-        }
-        AggregateCall function = functions.aggregate(
-                call.name(),
-                arguments,
-                modifiers.distinct(),
-                orderBy(inside, modifiers.order()),
-                modifiers.ignoreNulls());
+        AggregateCall function = meaning.apply(inside.values(call.arguments()), orderBy(inside, modifiers.order()));
         if (window != null) {
             return scope.steps().addWindow(over(function, inside, resolve(window, 0)));
         }
         scope.cover(ungrouped);
         return scope.steps().addAggregate(function);
+    }
+
+    private AggregateCall function(Expr.Call call, List<Expression> given, List<SortKey> order) {
+        String name = call.name();
+        List<Expression> arguments = new ArrayList<>(given);
+        int last = given.size() - 1;
+        if (BY_LAST_ARGUMENT.contains(name) && !given.isEmpty()) {
+            Expression key = DateCasts.measured(Types.ordered(given.get(last)));
+            if (name.endsWith("_by")) {
+                arguments.set(last, key);
+            } else if (given.size() == 1 && !key.equals(given.get(0))) {
+                name += "_by";
+                arguments.add(key);
+            }
+        } else if (ADDING.contains(name)) {
+            arguments.replaceAll(DateCasts::measured);
+        } else if (WITH_DEFAULT.contains(name) && given.size() == 3) {
+            arguments.set(last, spelled(given.get(last), given.get(0).type()));
+        }
+        return functions.aggregate(
+                name,
+                arguments,
+                call.modifiers().distinct(),
+                order,
+                call.modifiers().ignoreNulls());
     }
 
     /** A text constant as the number or date that it spells, if it spells one. Other values stay as they are. */
@@ -168,7 +194,8 @@ final class CallAnalyser {
 
     private static List<SortKey> orderBy(ExpressionAnalyser inside, List<Expr.SortKey> keys) {
         return keys.stream()
-                .map(key -> new SortKey(Types.ordered(inside.value(key.key())), key.descending(), key.nullsFirst()))
+                .map(key -> new SortKey(
+                        DateCasts.measured(Types.ordered(inside.value(key.key()))), key.descending(), key.nullsFirst()))
                 .toList();
     }
 }

@@ -99,6 +99,9 @@ final class DatesInJava {
                 Long.class,
                 List.of(String.class, String.class),
                 of -> DateUnit.valueOf((String) of[1]).count((String) of[0]));
+        add("out_of_calendar", Long.class, List.of(Long.class), of -> {
+            throw DateText.outOfRange();
+        });
         add("weekday_number", Long.class, List.of(String.class), of -> (long) DateReader.weekday((String) of[0]));
         add("period_months", Long.class, List.of(Long.class), of -> periodMonths((Long) of[0]));
     }

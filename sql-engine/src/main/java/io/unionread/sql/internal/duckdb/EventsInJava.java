@@ -82,16 +82,21 @@ final class EventsInJava {
         return level;
     }
 
-    /** From the first row on, until one repeats a step, or in a fixed chain is any but the next step. */
+    /**
+     * From the first row on, until one repeats a step, or in a fixed chain is any but the next step. The other rows of
+     * that moment may have come before it, so they still count.
+     */
     private static int unbrokenChain(List<Row> rows, long window, boolean fixed) {
         int level = 1;
+        long start = rows.get(0).micros();
+        long allowed = window;
         for (Row row : rows.subList(1, rows.size())) {
-            if (row.micros() - rows.get(0).micros() > window) {
+            if (row.micros() - start > allowed) {
                 break;
             } else if (row.meets(level)) {
                 level++;
             } else if (fixed || Long.numberOfTrailingZeros(row.met()) < level) {
-                break;
+                allowed = row.micros() - start;
             }
         }
         return level;

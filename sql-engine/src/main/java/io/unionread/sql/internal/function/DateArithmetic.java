@@ -21,8 +21,6 @@ final class DateArithmetic {
     private static final Expression CALENDAR_START = Constants.of(LocalDateTime.of(1, 1, 1, 0, 0));
     private static final Expression MONTH_WIDTH = Constants.of(32 * DateUnit.DAY.micros());
     private static final int LAST_YEAR = 9999;
-    private static final String OUT_OF_RANGE = "This date is out of range";
-    private static final String KEEP_IN_RANGE = "Keep it within the years 0 to 9999.";
 
     private final Casts casts;
 
@@ -57,15 +55,25 @@ final class DateArithmetic {
         if (isZoned(operand)) {
             // Doris counts days and months in UTC.
             SqlType zoned = SqlType.of(Kind.TIMESTAMPTZ, type.precision());
-            return Primitive.of(
-                    zoned,
-                    "make_timestamptz(epoch_us(make_timestamp(epoch_us($1))" + step + "))",
+            Expression utc = Primitive.of(
+                    SqlType.datetime(type.precision()),
+                    "make_timestamp(epoch_us($1))" + step,
                     casts.implicit(operand, zoned),
                     count);
+            return Primitive.of(zoned, "make_timestamptz(epoch_us($1))", inCalendar(utc));
         } else if (date.constant() instanceof LocalDateTime moment && count.constant() instanceof BigDecimal number) {
             return Constants.dated(plus(moment, unit, number.longValue() * sign), type);
         }
-        return Primitive.of(type, "$1" + step, date, count).as(type);
+        return inCalendar(Primitive.of(type, "$1" + step, date, count)).as(type);
+    }
+
+    /** Fails outside the years 0 to 9999. With error(), which is volatile, DuckDB would not join by the result. */
+    private static Expression inCalendar(Expression moment) {
+        return Primitive.of(
+                moment.type(),
+                "CASE WHEN $1 < TIMESTAMP '10000-01-01' AND $1 >= TIMESTAMP '0000-01-01' THEN $1"
+                        + " WHEN $1 IS NOT NULL THEN make_timestamp(out_of_calendar(epoch_us($1))) END",
+                moment);
     }
 
     private static LocalDateTime plus(LocalDateTime moment, DateUnit unit, long count) {
@@ -75,7 +83,7 @@ final class DateArithmetic {
                 ? LocalDateTime.MAX
                 : moment.plusMonths(count * unit.months()).plus(count * unit.micros(), ChronoUnit.MICROS);
         if (result.getYear() < 0 || result.getYear() > LAST_YEAR) {
-            throw QueryFault.invalid(OUT_OF_RANGE, KEEP_IN_RANGE);
+            throw DateText.outOfRange();
         }
         return result;
     }
@@ -92,17 +100,6 @@ final class DateArithmetic {
                 ? Primitive.of(SqlType.BIGINT, "(epoch_us($1) - epoch_us($2)) // " + unit.micros(), end, start)
                 : Primitive.of(
                         SqlType.BIGINT, "($1 - $2) // $3 // " + unit.months(), place(end), place(start), MONTH_WIDTH);
-    }
-
-    /** Whole months, of which one is also complete on the last day of a month that is too short for its first day. */
-    static Expression monthsToMonthEnd(Expression end, Expression start) {
-        return Primitive.of(
-                SqlType.BIGINT,
-                "$3 + CASE WHEN $1 > $2 AND $2 + to_months(CAST($3 + 1 AS INTEGER)) <= $1 THEN 1"
-                        + " WHEN $1 < $2 AND $1 + to_months(CAST(1 - $3 AS INTEGER)) <= $2 THEN -1 ELSE 0 END",
-                end,
-                start,
-                difference(DateUnit.MONTH, end, start));
     }
 
     /** With a fraction for the days, of which a month has 31, unless both dates end their months. */
@@ -159,11 +156,7 @@ final class DateArithmetic {
                 Primitive.of(SqlType.BIGINT, "CAST($1 AS BIGINT) * " + (unit.months() + unit.micros()), period);
         Expression result = boundary(casts.datetime(date), length, origin, unit.months() > 0, up);
         if (up) {
-            result = Primitive.of(
-                    type,
-                    "CASE WHEN $1 >= TIMESTAMP '10000-01-01' THEN error($2) ELSE $1 END",
-                    result,
-                    Constants.of(OUT_OF_RANGE + ". " + KEEP_IN_RANGE));
+            result = inCalendar(result);
         }
         return zoned ? inSessionZone(result.as(type)) : result.as(type);
     }

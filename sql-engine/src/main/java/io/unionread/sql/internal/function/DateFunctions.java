@@ -11,20 +11,27 @@ import io.unionread.sql.internal.syntax.DateUnit;
 import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.Month;
+import java.time.format.TextStyle;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The date functions that keep their argument's type, or need the session's zone or a format. */
 final class DateFunctions {
     private static final LocalDate END_OF_CALENDAR = LocalDate.of(10_000, 1, 1);
 
     private final Casts casts;
+    private final Locale language;
     private final DateArithmetic arithmetic;
     private final TimeFunctions times;
 
-    DateFunctions(Casts casts) {
+    DateFunctions(Casts casts, Locale language) {
         this.casts = casts;
+        this.language = language;
         this.arithmetic = new DateArithmetic(casts);
         this.times = new TimeFunctions(casts);
     }
@@ -41,8 +48,7 @@ final class DateFunctions {
             case "sub" -> arithmetic.add(first, unitOf(name, DateUnit.DAY), last, -1);
             case "add_time" -> addTime(first, last, 1);
             case "sub_time" -> addTime(first, last, -1);
-            case "diff" -> DateArithmetic.difference(unitOf(name, DateUnit.DAY), first, last);
-            case "months_to_month_end" -> DateArithmetic.monthsToMonthEnd(first, last);
+            case "diff" -> DateArithmetic.difference(unitOf(name, DateUnit.MONTH), first, last);
             case "months_between" ->
                 DateArithmetic.monthsBetween(first, arguments.get(1), arguments.size() > 2 ? last : Constants.of(true));
             case "floor", "ceil" ->
@@ -58,6 +64,16 @@ final class DateFunctions {
             case "time_fields" -> times.format(first, DateFormats.of(unitOf(name, DateUnit.HOUR)));
             case "week", "yearweek" ->
                 Weeks.number(first, arguments.size() > 1 ? last : Constants.of(0), operation.equals("yearweek"));
+            case "dayname" ->
+                name(
+                        "isodow",
+                        first,
+                        Stream.of(DayOfWeek.values()).map(day -> day.getDisplayName(TextStyle.FULL, language)));
+            case "monthname" ->
+                name(
+                        "month",
+                        first,
+                        Stream.of(Month.values()).map(month -> month.getDisplayName(TextStyle.FULL, language)));
             case "format" -> DateFormats.format(first, last);
             case "parse" -> DateFormats.parse(first, last);
             case "iso" -> iso(first);
@@ -80,6 +96,14 @@ final class DateFunctions {
     private static DateUnit unitOf(String name, DateUnit otherwise) {
         String unit = name.replaceFirst("^(add|from)_|_(add|sub|diff|floor|ceil|timestamp)$", "");
         return Objects.requireNonNullElse(DateUnit.named(unit), otherwise);
+    }
+
+    /** @param field DuckDB's function that gives the place among the names, from 1 */
+    private static Expression name(String field, Expression date, Stream<String> names) {
+        return Primitive.of(
+                SqlType.STRING,
+                "[$2*][" + field + "($1)]",
+                Stream.concat(Stream.of(date), names.map(Constants::of)).toList());
     }
 
     private static boolean isUnit(Expression value) {
@@ -137,10 +161,12 @@ final class DateFunctions {
                 : Zones.toEpochMicros(casts.datetime(moment), casts.zone());
     }
 
-    /** Fractional if the moment is, and 0 before 1970. */
+    /** Fractional if the moment is, or is text with a zone. It is 0 before 1970. */
     private Expression epochSeconds(Expression moment) {
         Expression local = moment.type().is(Kind.TIMESTAMPTZ) ? moment : casts.datetime(moment);
-        int digits = local.type().precision();
+        int digits = moment.type().isText() && DateArithmetic.isZoned(moment)
+                ? MAX_TIME_DIGITS
+                : local.type().precision();
         Expression micros = Primitive.of(
                 SqlType.BIGINT, "CASE WHEN $1 IS NOT NULL THEN greatest($2, 0) END", local, epochMicros(moment));
         SqlType type = digits == 0 ? SqlType.BIGINT : SqlType.decimal(12 + digits, digits);

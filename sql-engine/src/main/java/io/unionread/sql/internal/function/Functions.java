@@ -52,7 +52,7 @@ public final class Functions {
         String operation = body.substring(body.indexOf(' ') + 1);
         return switch (body.substring(1, body.indexOf(' '))) {
             case "session" -> session(operation, arguments);
-            case "date" -> new DateFunctions(casts).call(operation, name, arguments);
+            case "date" -> new DateFunctions(casts, environment.timeNames()).call(operation, name, arguments);
             case "number" -> new NumberFunctions(casts).call(operation, arguments);
             case "text" -> new TextFunctions(casts).call(operation, arguments);
             case "json" -> new JsonFunctions(casts).call(operation, arguments);

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.function;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What functions such as {@code now()} and {@code user()} tell of the session. */
@@ -27,4 +28,7 @@ public interface SessionFacts {
     Instant now();
 
     ZoneId zone();
+
+    /** The language of the names of days and months. */
+    Locale timeNames();
 }

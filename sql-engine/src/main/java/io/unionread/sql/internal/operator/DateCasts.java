@@ -37,11 +37,14 @@ public final class DateCasts {
         boolean number = value.type().isNumber();
         if (!number && !(value.type().isText() && to.is(Kind.DATE))) {
             return value;
-        } else if (value.constant() != null) {
+        } else if (value.constant() != null && !(value.constant() instanceof Double real && real != Math.rint(real))) {
             DateText spelled = Constants.spelledDate(value);
             return spelled == null || number ? value : Constants.dated(spelled.local(), to);
         }
-        Expression text = casts.text(value);
+        // The shortest text of a DOUBLE leaves out digits of the second.
+        Expression text = value.type().isFloating()
+                ? Primitive.of(SqlType.STRING, "printf('%.7f', $1)", value)
+                : casts.text(value);
         return read(
                 text,
                 to.is(Kind.DATE)
@@ -103,6 +106,13 @@ public final class DateCasts {
                 "time_text(CAST(CASE WHEN abs($1) > $2 THEN sign($1) * $2 ELSE $1 END AS BIGINT), " + digits + ")",
                 micros,
                 Constants.of(TimeText.MAX_MICROS));
+    }
+
+    /** A span as its microseconds, by which it is sorted and added up. Other values stay as they are. */
+    public static Expression measured(Expression value) {
+        return TimeText.isSpan(value.type())
+                ? Call.define(Call.CAST, List.of(value), span -> timeMicros(span.get(0), MAX_TIME_DIGITS))
+                : value;
     }
 
     /** The microseconds of a TIME, of what can be cast to one, or of a date's time of day. */

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -80,7 +81,7 @@ final class QueryEnvironment implements Environment {
         return variables;
     }
 
-    /** What the query has asked of the session or the clock, other than the time zone. */
+    /** What the query has asked of the session or the clock, other than the time zone and the language. */
     Set<String> sessionFacts() {
         return sessionFacts;
     }
@@ -208,6 +209,11 @@ final class QueryEnvironment implements Environment {
     @Override
     public ZoneId zone() {
         return variables.zone();
+    }
+
+    @Override
+    public Locale timeNames() {
+        return variables.timeNames();
     }
 
     @Override

@@ -115,6 +115,11 @@ public record DateText(
         return twoDigits + (twoDigits < CENTURY_PIVOT ? 2000 : 1900);
     }
 
+    /** What a date outside the years 0 to 9999 fails with. */
+    public static QueryFault outOfRange() {
+        return QueryFault.invalid("This date is out of range", "Keep it within the years 0 to 9999.");
+    }
+
     /** The clock time in this zone. Text without an offset is taken to be in it already. */
     public LocalDateTime in(ZoneId zone) {
         return offset == null ? local : LocalDateTime.ofInstant(local.toInstant(offset), zone);

@@ -41,6 +41,7 @@ final class KnownVariables {
     static final Variable SEARCH_EFFORT = number("hnsw_ef_search", 64, 1, 100_000);
     static final Variable TIME_ZONE =
             new Variable("time_zone", Type.TEXT, ZoneId.systemDefault().getId(), KnownVariables::zone);
+    static final Variable TIME_NAMES = new Variable("lc_time_names", Type.TEXT, "en_US", KnownVariables::locale);
     static final Variable WORKLOAD_GROUP = text("workload_group", "");
     static final Variable QUERY_TIMEOUT = number("query_timeout", 900, 0, Integer.MAX_VALUE);
     static final Variable INSERT_TIMEOUT = number("insert_timeout", 14_400, 0, Integer.MAX_VALUE);
@@ -101,6 +102,7 @@ final class KnownVariables {
                 INDEXES,
                 SEARCH_EFFORT,
                 TIME_ZONE,
+                TIME_NAMES,
                 WORKLOAD_GROUP,
                 QUERY_TIMEOUT,
                 INSERT_TIMEOUT,
@@ -134,7 +136,6 @@ final class KnownVariables {
                 flag("innodb_read_only", false).readOnly(),
                 number("interactive_timeout", 28_800),
                 text("lc_messages", "en_US").fixed(),
-                text("lc_time_names", "en_US").fixed(),
                 text("license", "Apache License, Version 2.0").readOnly(),
                 number("lock_wait_timeout", 31_536_000),
                 flag("lower_case_file_system", false).readOnly(),
@@ -243,6 +244,18 @@ final class KnownVariables {
             }
         }
         return String.join(",", modes);
+    }
+
+    private static String locale(String value) {
+        String tag = value.strip().replace('_', '-');
+        return Stream.of(Locale.getAvailableLocales())
+                .filter(locale -> !locale.getCountry().isEmpty())
+                .map(Locale::toLanguageTag)
+                .filter(tag::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(
+                        () -> badValue("lc_time_names", value, "a language and a country, such as 'en_US' or 'zh_CN'"))
+                .replace('-', '_');
     }
 
     private static String zone(String value) {

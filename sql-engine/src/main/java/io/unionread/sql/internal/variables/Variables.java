@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -116,9 +117,15 @@ public record Variables(Map<String, String> changed) {
         return isOn(KnownVariables.VIEW_REWRITE);
     }
 
-    /** The settings that decide which rows a query gives. */
+    /** The settings that decide which rows a query gives. Days and months have their English names. */
     public static Map<String, String> settings(String zone, String readMode) {
-        return Map.of(KnownVariables.TIME_ZONE.name(), zone, KnownVariables.READ_MODE.name(), readMode);
+        return Map.of(
+                KnownVariables.TIME_ZONE.name(),
+                zone,
+                KnownVariables.READ_MODE.name(),
+                readMode,
+                KnownVariables.TIME_NAMES.name(),
+                KnownVariables.TIME_NAMES.defaultValue());
     }
 
     public Variables with(Map<String, String> values) {
@@ -139,6 +146,11 @@ public record Variables(Map<String, String> changed) {
 
     public ZoneId zone() {
         return ZoneId.of(text(KnownVariables.TIME_ZONE));
+    }
+
+    /** The language of the names of days and months. */
+    public Locale timeNames() {
+        return Locale.forLanguageTag(text(KnownVariables.TIME_NAMES).replace('_', '-'));
     }
 
     /** The most rows that a query without LIMIT returns. */

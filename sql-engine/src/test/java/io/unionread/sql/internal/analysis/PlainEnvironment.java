@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -121,6 +122,11 @@ public final class PlainEnvironment implements Environment {
     @Override
     public ZoneId zone() {
         return ZoneOffset.UTC;
+    }
+
+    @Override
+    public Locale timeNames() {
+        return Locale.US;
     }
 
     @Override
