@@ -185,6 +185,25 @@ a | \\N | text | NULL
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+1 | "" | bigint | NULL
+"2026-01-02" | "NULL" | date | NULL
+"2026-01-02" | "2026\\u002d03-04" | date | 2026-03-04
+"2026-01-02" | "2026-03-04é" | text | 2026-03-04é
+"2026-01-02" | "2026-03-0é" | text | 2026-03-0é
+""")
+    void theLastJsonRowCountsAsMuchAsTheFirst(String usual, String last, String type, String value) {
+        for (int rows : List.of(3, MANY)) {
+            file(("{\"k\": 0, \"v\": " + usual + "}\n").repeat(rows) + "{\"k\": 1, \"v\": " + last + "}")
+                    .run(create("f.json", ""));
+
+            assertThat(types()).as("after %d rows", rows).containsExactly("bigint", type);
+            assertThat(sql.row("SELECT v FROM t WHERE k = 1")).isEqualTo(value);
+            sql.run("DROP TABLE t");
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, MANY})
     void jsonKeepsItsTypesAndEveryKey(int rows) throws IOException {
         String usual = "{\"id\": 0, \"code\": \"1\", \"at\": \"2026-01-02 03:04:05\", \"tags\": [], \"ok\": true}\n";

@@ -168,6 +168,11 @@ final class JsonRecords implements Records {
     @Override
     public String cell(String column, LoadedColumn target) {
         String json = "CAST(" + column + " AS VARCHAR)";
+        if (!target.given().isText()) {
+            // With an escape, or a character of several bytes, it is no plain number or date anyway.
+            return "CASE WHEN starts_with(%s, '\"') THEN substring(%1$s, 2, strlen(%1$s) - 2) ELSE %1$s END"
+                    .formatted(json);
+        }
         return target.type().isDocument()
                 ? json
                 : "CASE WHEN NOT starts_with(%s, '\"') THEN %3$s WHEN contains(%1$s, '\\') THEN %s ->> '$' ELSE substring(%1$s, 2, length(%1$s) - 2) END"

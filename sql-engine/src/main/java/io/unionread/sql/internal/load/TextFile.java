@@ -144,19 +144,18 @@ public final class TextFile implements LoadedFile {
         List<String> values = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             LoadedColumn column = columns.get(i);
-            String text = records.cell("c" + i, column);
-            texts.add(column.holdsText() ? text : "nullif(nullif(" + text + ", ''), 'NULL')");
+            texts.add(records.cell("c" + i, column));
+            // What is nothing is no number or date either, so for those the rare case can be tested last.
+            String nothing = "WHEN c%d IN ('', 'NULL') THEN NULL".formatted(i);
+            String plain = "WHEN c%d IS NULL OR (%s) THEN v%1$d"
+                    .formatted(
+                            i, column.isPlain("c" + i, "v" + i, targets.get(i).type() == null));
             casts.add("TRY_CAST(c%d AS %s) AS v%1$d".formatted(i, DuckSql.type(column.given())));
             values.add(
                     column.holdsText()
                             ? "c" + i
-                            : "CASE WHEN c%d IS NULL OR (%s) THEN v%1$d ELSE error('not plain') END"
-                                    .formatted(
-                                            i,
-                                            column.isPlain(
-                                                    "c" + i,
-                                                    "v" + i,
-                                                    targets.get(i).type() == null)));
+                            : "CASE " + (column.given().isText() ? nothing + " " + plain : plain + " " + nothing)
+                                    + " ELSE error('not plain') END");
         }
         return new FileRows(
                 Lists.transform(columns, LoadedColumn::given),
