@@ -3,7 +3,6 @@ package io.unionread.sql.internal.duckdb;
 import static io.unionread.sql.internal.duckdb.TextInJava.add;
 import static io.unionread.sql.internal.duckdb.TextInJava.quoted;
 import static io.unionread.sql.internal.duckdb.TextInJava.text;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
@@ -16,7 +15,7 @@ import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.security.GeneralSecurityException;
+import java.nio.charset.Charset;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -25,16 +24,8 @@ import java.sql.SQLException;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
-import javax.crypto.BadPaddingException;
-import javax.crypto.Cipher;
-import javax.crypto.IllegalBlockSizeException;
-import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** The digests, ciphers and codecs that DuckDB lacks. Bytes come and go as Base64. */
@@ -44,9 +35,6 @@ final class BytesInJava {
 
     /** No zlib stream holds more than this many bytes in each of its own. */
     private static final long MAX_INFLATION = 1032;
-
-    private static final Pattern AES_MODE = Pattern.compile("AES_(128|192|256)_(ECB|CBC|CFB|CFB8|CFB128|OFB|CTR)");
-    private static final String DEFAULT_VECTOR = "DORISDORISDORIS_";
 
     /** Hashes one value, with the hash of the values before it as the seed. */
     private interface SeededHash {
@@ -82,8 +70,11 @@ final class BytesInJava {
         add(duckDb, "deflated", "tt", a -> base64(deflated(bytes(a[0]))));
         add(duckDb, "inflated_size", "lt", a -> inflatedSize(bytes(a[0])));
         add(duckDb, "inflated", "ttl", a -> inflated(bytes(a[0]), (long) a[1]));
-        add(duckDb, "aes_encrypted", "ttt", a -> aes(Cipher.ENCRYPT_MODE, unpacked(a[0]), text(a[1])));
-        add(duckDb, "aes_decrypted", "ttt", a -> aes(Cipher.DECRYPT_MODE, unpacked(a[0]), text(a[1])));
+        add(duckDb, "gbk_bytes", "tt", a -> base64(gbk(text(a[0]))));
+        for (String cipher : List.of("aes", "sm4")) {
+            addCipher(duckDb, cipher + "_encrypted", cipher, true);
+            addCipher(duckDb, cipher + "_decrypted", cipher, false);
+        }
     }
 
     /** The values that the macro {@code packed} has joined. */
@@ -110,6 +101,22 @@ final class BytesInJava {
             }
             return seed;
         });
+    }
+
+    private static void addCipher(Connection duckDb, String name, String cipher, boolean encrypts) throws SQLException {
+        add(duckDb, name, "ttt", a -> {
+            byte[] result = Ciphers.apply(cipher, text(a[1]), encrypts, unpacked(a[0]));
+            return result == null ? null : base64(result);
+        });
+    }
+
+    private static byte[] gbk(String text) {
+        Charset gbk = Charset.forName("GBK");
+        if (!gbk.newEncoder().canEncode(text)) {
+            throw new IllegalArgumentException(
+                    quoted(text) + " has a character that GBK lacks. Remove it with regexp_replace first.");
+        }
+        return text.getBytes(gbk);
     }
 
     private static byte[] murmur128(Object parts) {
@@ -190,40 +197,6 @@ final class BytesInJava {
             return plain.length == size && stream.read() < 0 ? base64(plain) : null;
         } catch (IOException e) {
             return null;
-        }
-    }
-
-    /** @param values the data, the key and perhaps the start of the initial vector */
-    private static @Nullable String aes(int direction, List<byte[]> values, String mode) {
-        Matcher parts = AES_MODE.matcher(mode.isEmpty() ? "AES_128_ECB" : mode.toUpperCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw new IllegalArgumentException("The encryption mode " + quoted(mode) + " is not supported."
-                    + " Use AES_128_, AES_192_ or AES_256_ with ECB, CBC, CFB, CFB8, CFB128, OFB or CTR.");
-        }
-        byte[] key = new byte[Integer.parseInt(parts.group(1)) / Byte.SIZE];
-        for (int i = 0; i < values.get(1).length; i++) {
-            key[i % key.length] ^= values.get(1)[i];
-        }
-        byte[] vector = DEFAULT_VECTOR.getBytes(US_ASCII);
-        if (values.size() > 2) {
-            System.arraycopy(values.get(2), 0, vector, 0, Math.min(values.get(2).length, vector.length));
-        }
-        String chaining = parts.group(2);
-        boolean blocks = chaining.equals("ECB") || chaining.equals("CBC");
-        if (blocks && direction == Cipher.DECRYPT_MODE && values.get(0).length == 0) {
-            return null;
-        }
-        try {
-            Cipher cipher = Cipher.getInstance("AES/" + chaining + (blocks ? "/PKCS5Padding" : "/NoPadding"));
-            cipher.init(
-                    direction,
-                    new SecretKeySpec(key, "AES"),
-                    chaining.equals("ECB") ? null : new IvParameterSpec(vector));
-            return base64(cipher.doFinal(values.get(0)));
-        } catch (BadPaddingException | IllegalBlockSizeException e) {
-            return null;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

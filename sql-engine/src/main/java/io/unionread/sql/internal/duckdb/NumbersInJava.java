@@ -3,6 +3,7 @@ package io.unionread.sql.internal.duckdb;
 import static io.unionread.sql.internal.duckdb.TextInJava.add;
 import static io.unionread.sql.internal.duckdb.TextInJava.text;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.primitives.UnsignedLong;
 import io.unionread.sql.type.FloatText;
 import io.unionread.sql.type.SqlType;
@@ -14,12 +15,18 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The math functions that DuckDB lacks. Exact numbers come and go as text. */
 final class NumbersInJava {
     private static final int MAX_FORMAT_PLACES = 1024;
     private static final List<String> THOUSANDS = List.of("", "K", "M", "B", "T", "Q");
+
+    /** Its groups are the sign, the whole digits, the fractional digits and the exponent. */
+    private static final Pattern SCIENTIFIC =
+            Pattern.compile("\\s*+([+-]?)(?=\\.?\\d)(\\d*+)\\.?+(\\d*+)[eE]([+-]?\\d++)\\s*+");
 
     private NumbersInJava() {}
 
@@ -34,6 +41,15 @@ final class NumbersInJava {
                 "decimal_commas",
                 "ttl",
                 a -> commas(text(a[0]).startsWith("-"), new BigDecimal(text(a[0])), (long) a[1], RoundingMode.HALF_UP));
+        add(
+                duckDb,
+                "decimal_product",
+                "tttl",
+                a -> round(
+                        new BigDecimal(text(a[0])).multiply(new BigDecimal(text(a[1]))),
+                        (long) a[2],
+                        RoundingMode.HALF_UP));
+        add(duckDb, "plain_decimal", "ttl", a -> plainDecimal(text(a[0]), (long) a[1]));
         add(duckDb, "double_commas", "tdl", a -> commas((double) a[0], (long) a[1]));
         add(duckDb, "format_number", "td", a -> abbreviated((double) a[0]));
         add(duckDb, "conv", "ttll", a -> conv(text(a[0]), (long) a[1], (long) a[2]));
@@ -45,6 +61,26 @@ final class NumbersInJava {
     private static String round(BigDecimal number, long places, RoundingMode mode) {
         long scale = Math.max(Math.min(places, number.scale()), -SqlType.MAX_DECIMAL_DIGITS - 2);
         return number.setScale((int) scale, mode).toPlainString();
+    }
+
+    /** A number with an exponent, without it and rounded to the scale. Null for other text, or if no DECIMAL holds it. */
+    private static @Nullable String plainDecimal(String text, long scale) {
+        Matcher parts = SCIENTIFIC.matcher(text);
+        if (!parts.matches()) {
+            return null;
+        }
+        String digits = CharMatcher.is('0').trimLeadingFrom(parts.group(2) + parts.group(3));
+        double wholeDigits = Double.parseDouble(parts.group(4))
+                + digits.length()
+                - parts.group(3).length();
+        if (digits.isEmpty() || wholeDigits < -scale) {
+            return "0";
+        } else if (wholeDigits > SqlType.MAX_DECIMAL_DIGITS) {
+            return null;
+        }
+        String deciding = digits.substring(0, (int) Math.min(digits.length(), wholeDigits + scale + 1));
+        BigDecimal number = new BigDecimal(parts.group(1) + "0." + deciding).scaleByPowerOfTen((int) wholeDigits);
+        return round(number, scale, RoundingMode.HALF_UP);
     }
 
     private static String commas(double number, long places) {

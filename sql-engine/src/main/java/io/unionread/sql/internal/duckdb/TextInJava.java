@@ -51,6 +51,7 @@ final class TextInJava {
                         + " list_reduce(list_transform(parts, lambda e: to_base64(e)), lambda a, b: a || ',' || b)");
         NumbersInJava.register(duckDb);
         BytesInJava.register(duckDb);
+        IpAddresses.register(duckDb);
         add(duckDb, "full_lower", "tt", a -> text(a[0]).toLowerCase(Locale.ROOT));
         add(duckDb, "full_upper", "tt", a -> text(a[0]).toUpperCase(Locale.ROOT));
         add(duckDb, "initcap", "tt", a -> initcap(text(a[0])));
@@ -77,6 +78,8 @@ final class TextInJava {
                         .results()
                         .filter(part -> part.group(1) != null)
                         .count());
+        add(duckDb, "extended_group", "tttl", a -> ExtendedPatterns.group(text(a[0]), text(a[1]), (long) a[2]));
+        add(duckDb, "extended_groups", "ttt", a -> ExtendedPatterns.groups(text(a[0]), text(a[1])));
         add(duckDb, "soundex", "tt", a -> soundex(text(a[0])));
         add(duckDb, "ngram_similarity", "dttl", a -> ngramSimilarity(text(a[0]), text(a[1]), (long) a[2]));
         add(duckDb, "levenshtein_points", "ltt", a -> EditDistances.levenshtein(text(a[0]), text(a[1])));

@@ -54,6 +54,12 @@ final class NumberFunctions {
             case "uniform" -> uniform(arguments);
             case "~" -> arithmetic.complement(first);
             case "%", "&", "|", "^" -> arithmetic.binary(operation, first, arguments.get(1));
+            case "fmod" -> {
+                boolean floats =
+                        arguments.stream().allMatch(number -> number.type().is(Kind.FLOAT));
+                List<Expression> operands = floats ? arguments : casts.implicit(arguments, SqlType.DOUBLE);
+                yield arithmetic.binary("%", operands.get(0), operands.get(1));
+            }
             case "nullif" -> nullIf(first, arguments.get(1));
             default -> round(operation, first, arguments.size() > 1 ? arguments.get(1) : Constants.of(0));
         };
@@ -164,7 +170,7 @@ final class NumberFunctions {
                     SqlType.decimal(Math.min(from.precision() + 1, MAX_DECIMAL_DIGITS), from.scale()));
         }
         int digits = fixed.intValue();
-        if (digits <= -MAX_DECIMAL_DIGITS) {
+        if (digits <= from.scale() - MAX_DECIMAL_DIGITS) {
             return roundInJava(mode, number, places, SqlType.decimal(MAX_DECIMAL_DIGITS, 0));
         } else if (digits >= from.scale()) {
             return number;
@@ -172,29 +178,28 @@ final class NumberFunctions {
         // Rounding 99 to tens needs one digit more; with a scale, a dropped digit makes the room.
         int precision =
                 Math.min(Math.max(from.precision() + (from.scale() == 0 ? 1 : 0), 1 - digits), MAX_DECIMAL_DIGITS);
-        SqlType type = number.type().isInteger()
-                ? Types.common(number.type(), SqlType.BIGINT)
-                : SqlType.decimal(precision, Math.max(digits, 0));
-        String cut = "trunc($1, " + digits + ")";
+        SqlType rounded = SqlType.decimal(precision, Math.max(digits, 0));
+        // In the type of the unit, $2: DuckDB takes the remainder of wide decimals of two types as DOUBLEs.
+        String cut = "CAST(trunc($1, " + digits + ") AS $T)";
         String template = switch (mode) {
             case "round" -> "round($1, " + digits + ")";
             case "trunc" -> cut;
             case "floor" -> digits == 0 ? "floor($1)" : "CASE WHEN %s > $1 THEN %<s - $2 ELSE %<s END".formatted(cut);
             case "ceil" -> digits == 0 ? "ceil($1)" : "CASE WHEN %s < $1 THEN %<s + $2 ELSE %<s END".formatted(cut);
             case "bankers" ->
-                "CASE WHEN abs($1 - %s) * 2 = $2 AND %<s %% ($2 + $2) = 0 THEN %<s ELSE round($1, %d) END"
+                "CASE WHEN abs($1 - %s) = $3 AND %<s %% CAST($2 + $2 AS $T) = 0 THEN %<s ELSE round($1, %d) END"
                         .replace("%d", String.valueOf(digits))
                         .formatted(cut);
             default -> throw new IllegalStateException(mode);
         };
         SqlType roomy = digits < 0 ? SqlType.decimal(MAX_DECIMAL_DIGITS, from.scale()) : from;
-        Expression unit = Constants.of(BigDecimal.ONE.scaleByPowerOfTen(-digits));
         return Primitive.of(
-                        type,
+                        rounded,
                         template,
                         casts.implicit(number, roomy),
-                        casts.implicit(unit, Types.common(unit.type(), roomy)))
-                .as(type);
+                        casts.implicit(Constants.of(BigDecimal.valueOf(1, digits)), rounded),
+                        casts.implicit(Constants.of(BigDecimal.valueOf(5, digits + 1)), roomy))
+                .as(number.type().isInteger() ? Types.common(number.type(), SqlType.BIGINT) : rounded);
     }
 
     private Expression roundInJava(String mode, Expression number, Expression places, SqlType type) {

@@ -1,17 +1,14 @@
 package io.unionread.sql.internal.function;
 
-import com.google.common.collect.ImmutableList;
 import io.unionread.sql.internal.operator.Casts;
 import io.unionread.sql.internal.operator.Comparisons;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.Types;
-import io.unionread.sql.internal.plan.Call;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.Primitive;
 import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,9 +20,6 @@ import java.util.stream.Collectors;
 
 /** The string functions whose translation depends on their arguments. */
 final class TextFunctions {
-    /** DuckDB's regexp_extract takes a constant group up to this one. */
-    private static final int MAX_QUICK_GROUP = 9;
-
     private static final List<String> PARTITION_UNITS = List.of("year", "month", "day", "hour", "minute", "second");
 
     private static final String AFTER_SCHEME = "^[^:/?#]+://";
@@ -38,7 +32,7 @@ final class TextFunctions {
             "PROTOCOL", "^([^:/?#]+)://",
             "AUTHORITY", AFTER_SCHEME + "([^/?#]*)",
             "USERINFO", AFTER_SCHEME + "([^/?#]*)@",
-            "HOST", AFTER_SCHEME + "(?:[^/?#]*@)?([^:/?#]*)",
+            "HOST", AFTER_SCHEME + "(?:[^/?#]*@)?(\\[[^]/?#]*]|[^:/?#]*)",
             "PORT", AFTER_SCHEME + "[^/?#]*:(\\d+)(?:[/?#]|$)",
             "PATH", AFTER_SCHEME + "[^/?#]*([^?#]*)",
             "FILE", AFTER_SCHEME + "[^/?#]*([^#]*)",
@@ -66,22 +60,12 @@ final class TextFunctions {
             case "top_domain" -> text("regexp_extract($1, '\\.([^.0-9][^.]*)$', 1)", host(arguments.get(0)));
             case "owned_domain" -> text("owned_domain($1)", bareHost(arguments.get(0)));
             case "owner" -> text("split_part(owned_domain($1), '.', 1)", bareHost(arguments.get(0)));
-            case "group" -> group(arguments, "left($1 || $2 || $3, 0)");
-            case "group_or_null" -> group(arguments, "NULL");
-            case "occurrence" ->
-                text(
-                        "CASE WHEN $3 < 1 OR $4 < 1 THEN error('regexp_substr counts positions and matches from 1. Give 1 or more.')"
-                                + " ELSE regexp_extract_all(substr($1, $3), $2, 0, 's')[$4] END",
-                        arguments.get(0),
-                        arguments.get(1),
-                        arguments.get(2),
-                        arguments.size() > 3 ? arguments.get(3) : Constants.of(1));
-            case "split" ->
-                split(arguments.get(0), arguments.get(1), arguments.size() > 2 ? arguments.get(2) : Constants.of(0));
+            case "limited_split" -> limitedSplit(arguments);
             case "braces" -> format("format_braces", arguments.get(0), alike(arguments.subList(1, arguments.size())));
             case "percents" -> format("format_percents", arguments.get(0), arguments.subList(1, arguments.size()));
             case "partition" -> partitionName(arguments);
-            default -> throw new IllegalStateException(operation);
+            case "gbk" -> gbk(arguments.get(0), Constants.text(arguments.get(1), "The character set"));
+            default -> PatternFunctions.call(operation, arguments);
         };
     }
 
@@ -160,41 +144,25 @@ final class TextFunctions {
         return text("regexp_replace($1, '^www\\.', '')", host(url));
     }
 
-    /** @param absent the template of the result where there is no match or no such group */
-    private static Expression group(List<Expression> arguments, String absent) {
-        boolean quick = arguments.get(2).constant() instanceof BigDecimal group
-                && group.signum() >= 0
-                && group.longValue() <= MAX_QUICK_GROUP;
-        if (quick && !absent.equals("NULL")) {
-            return Primitive.of(SqlType.STRING, "regexp_extract($1, $2, CAST($3 AS INTEGER), 's')", arguments);
-        }
+    /** The last part is all that remains at the limit. */
+    private static Expression limitedSplit(List<Expression> arguments) {
+        SqlType array = SqlType.array(SqlType.STRING);
         return Primitive.of(
-                SqlType.STRING,
-                "CASE WHEN $3 BETWEEN 0 AND pattern_groups($2) AND regexp_matches($1, $2, 's') THEN "
-                        + (quick
-                                ? "regexp_extract($1, $2, CAST($3 AS INTEGER), 's')"
-                                : "coalesce(regexp_extract_all($1, $2, CAST($3 AS INTEGER), 's')[1], '')")
-                        + " ELSE " + absent + " END",
-                arguments);
+                array,
+                "CASE WHEN $1 || $2 || $3 IS NULL THEN NULL WHEN $1 = '' THEN [] WHEN $3 < 1 OR $3 >= len($4) THEN $4"
+                        + " ELSE list_append($4[:$3 - 1], substr(list_aggregate("
+                        + "list_transform($4[$3:], lambda e: $2 || e), 'string_agg', ''), length($2) + 1)) END",
+                arguments.get(0),
+                arguments.get(1),
+                arguments.get(2),
+                Primitive.of(array, "string_split($1, $2)", arguments.subList(0, 2)));
     }
 
-    /** The last part is all that remains at the limit, or at the first match that is empty. */
-    private static Expression split(Expression text, Expression pattern, Expression limit) {
-        SqlType array = SqlType.array(SqlType.STRING);
-        Expression parts = Primitive.of(array, "regexp_split_to_array($1, $2, 's')", text, pattern);
-        Expression separators = Primitive.of(array, "regexp_extract_all($1, $2, 0, 's')", text, pattern);
-        return Call.define("split_by_regexp", List.of(text, pattern, limit, parts, separators), of -> {
-            Expression count = Primitive.of(
-                    SqlType.BIGINT,
-                    "least(CASE WHEN $2 <> '' THEN list_position($5, '') END, CASE WHEN $3 > 0 THEN $3 END, len($4))",
-                    of);
-            return Primitive.of(
-                    array,
-                    "CASE WHEN $1 || $2 || $3 IS NULL THEN NULL WHEN $1 || $2 = '' THEN [] WHEN $6 = len($4) THEN $4"
-                            + " ELSE list_append($4[:$6 - 1],"
-                            + " substr($1, 1 + length(list_aggregate($4[:$6 - 1] || $5[:$6 - 1] || [''], 'string_agg', '')))) END",
-                    ImmutableList.<Expression>builder().addAll(of).add(count).build());
-        });
+    private static Expression gbk(Expression text, String characterSet) {
+        if (!characterSet.equalsIgnoreCase("gbk")) {
+            throw QueryFault.unsupported("Conversion to the character set " + characterSet, "Only gbk can be named.");
+        }
+        return Primitive.of(SqlType.RAW_STRING, "from_base64(gbk_bytes($1))", text);
     }
 
     /** The values of {@code format} take one type in Doris. */

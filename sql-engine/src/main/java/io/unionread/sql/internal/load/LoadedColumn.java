@@ -120,7 +120,8 @@ public record LoadedColumn(
             case BOOLEAN -> "lower(%1$s) IN ('true', 'false'" + (inferred ? ")" : ", '1', '0')");
             case TINYINT, SMALLINT, INT, BIGINT, LARGEINT -> "CAST(%2$s AS VARCHAR) = %1$s";
             case FLOAT, DOUBLE -> "isfinite(%2$s) AND " + isNumber;
-            case DECIMAL -> isNumber;
+            // DuckDB rounds some numbers with an exponent wrongly, such as 5e-9 to 0.01.
+            case DECIMAL -> isNumber + " AND NOT contains(%1$s, 'e') AND NOT contains(%1$s, 'E')";
             case DATE -> "%1$s LIKE '____-__-__'";
             case DATETIME ->
                 "((%1$s LIKE '____-__-__ __:__:__' AND NOT contains(%1$s, ' 24')) OR regexp_full_match(%1$s, '\\d{4}-\\d\\d-\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d(:\\d\\d"

@@ -27,12 +27,24 @@ public final class Arithmetic {
     }
 
     public Expression binary(String operator, Expression first, Expression second) {
-        // A string literal beside a number is the number that it spells, except in a division.
-        boolean spell = !operator.equals("/")
-                && (first.type().isNumber() || second.type().isNumber());
-        Expression left = casts.number(spell ? Constants.numberIfSpelled(first) : first);
-        Expression right = casts.number(spell ? Constants.numberIfSpelled(second) : second);
+        Expression left = casts.number(operator.equals("/") ? first : spelled(first, second.type()));
+        Expression right = casts.number(operator.equals("/") ? second : spelled(second, first.type()));
         return Call.define(operator, List.of(left, right), numbers -> folded(operator, numbers.get(0), numbers.get(1)));
+    }
+
+    /** A string literal takes the type of the number beside it, or a wider integer. If none holds it, it stays text. */
+    private static Expression spelled(Expression value, SqlType other) {
+        if (!(value.constant() instanceof String text)
+                || !(Constants.numberIfSpelled(value).constant() instanceof BigDecimal number)
+                || !other.isNumber()) {
+            return value;
+        } else if (other.isFloating()) {
+            return Constants.floating(number.doubleValue(), other);
+        } else if (other.isInteger()) {
+            return text.contains(".") ? value : Constants.of(number);
+        }
+        Expression fitted = number.scale() <= other.scale() ? Constants.exact(number, other) : null;
+        return fitted == null ? value : fitted;
     }
 
     /** Integer constants give a constant, because one can decide a type: {@code round(x, 1 + 1)} has two places. */
@@ -71,11 +83,15 @@ public final class Arithmetic {
                 wider.is(Kind.DECIMAL)
                         ? decimal(operator, left, right)
                         : in(
-                                promoted(wider),
+                                operator.equals("%") && isFloat(left) && isFloat(right) ? wider : promoted(wider),
                                 "$1 " + operator + " " + (operator.equals("%") ? nonZero(right) : "$2"),
                                 left,
                                 right);
         };
+    }
+
+    private static boolean isFloat(Expression number) {
+        return number.type().is(Kind.FLOAT);
     }
 
     public Expression negate(Expression operand) {
@@ -153,19 +169,29 @@ public final class Arithmetic {
         SqlType a = Types.asDecimal(left.type());
         SqlType b = Types.asDecimal(right.type());
         if (operator.equals("*")) {
-            if (a.scale() + b.scale() > MAX_DECIMAL_DIGITS) {
-                throw tooFine();
-            }
             SqlType result = capped(a.precision() + b.precision(), a.scale() + b.scale());
             SqlType roomy = result.precision() > NARROW_DIGITS ? SqlType.decimal(MAX_DECIMAL_DIGITS, a.scale()) : a;
-            return Primitive.of(result, "$1 * $2", casts.implicit(left, roomy), casts.implicit(right, b))
-                    .as(result);
+            return multiply(casts.implicit(left, roomy), casts.implicit(right, b), result);
         }
         int whole = Math.max(Types.wholeDigits(a), Types.wholeDigits(b));
         int scale = Math.min(Math.max(a.scale(), b.scale()), MAX_DECIMAL_DIGITS - whole);
         int carry = operator.equals("%") ? 0 : 1;
         SqlType result = SqlType.decimal(Math.min(whole + scale + carry, MAX_DECIMAL_DIGITS), scale);
         return in(result, "$1 " + operator + " $2", left, right).as(result);
+    }
+
+    /** DuckDB needs room for all the digits of a product, also for those that the result drops. Java does not. */
+    private static Expression multiply(Expression left, Expression right, SqlType result) {
+        int scale = left.type().scale() + right.type().scale();
+        if (scale == result.scale()) {
+            return Primitive.of(result, "$1 * $2", left, right).as(result);
+        }
+        String inJava = "CAST(decimal_product(CAST($1 AS VARCHAR), CAST($2 AS VARCHAR), " + result.scale() + ") AS $T)";
+        String template = scale > MAX_DECIMAL_DIGITS
+                ? inJava
+                : "CASE WHEN abs(CAST($1 AS DOUBLE) * CAST($2 AS DOUBLE)) > 9.9e" + (MAX_DECIMAL_DIGITS - 1 - scale)
+                        + " THEN " + inJava + " ELSE CAST($1 * $2 AS $T) END";
+        return Primitive.of(result, template, left, right);
     }
 
     private Expression in(SqlType type, String template, Expression left, Expression right) {

@@ -7,12 +7,11 @@ import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.Primitive;
 import io.unionread.sql.internal.syntax.DateText;
 import io.unionread.sql.internal.syntax.QueryFault;
+import io.unionread.sql.internal.syntax.TimeText;
 import io.unionread.sql.internal.syntax.TypeNames;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -39,6 +38,7 @@ public final class Casts {
             if (leaf.type().is(Kind.RAW_STRING) && type.isText() && !cuts) {
                 return value.type().isNested() ? scalar(leaf, type) : leaf;
             }
+            NumberCasts.checkRoomForDate(leaf.type(), type);
             Expression result = scalar(leaf, type);
             return cuts ? Primitive.of(type, "left($1, " + type.precision() + ")", result) : result;
         });
@@ -77,6 +77,7 @@ public final class Casts {
                 type,
                 "CASE WHEN $1 IS NOT NULL AND ($2 IS NULL"
                         + (bounded ? " OR " + length + " > " + type.precision() : "")
+                        + (type.is(Kind.FLOAT) && leaf.type().is(Kind.DOUBLE) ? " OR isinf($2) <> isinf($1)" : "")
                         + ") THEN error(concat('The value ''', left(CAST($4 AS VARCHAR), 80), $3)) ELSE $2 END",
                 leaf,
                 result,
@@ -166,73 +167,7 @@ public final class Casts {
         } else if (to.is(Kind.TIME)) {
             return from.isText() || from.isNumber() ? DateCasts.time(text.of(value), to) : toTime(value, to);
         }
-        return from.isText()
-                ? parseNumber(value, to)
-                : toNumber(to.isInteger() ? Constants.exactIfPossible(value) : value, to);
-    }
-
-    private static Expression parseNumber(Expression value, SqlType to) {
-        Expression spelled = Constants.numberIfSpelled(value);
-        if (to.is(Kind.BOOLEAN)) {
-            return Primitive.of(
-                    to,
-                    "CASE WHEN lower(trim($1)) IN ('1', 'true', 't', 'yes', 'on') THEN TRUE"
-                            + " WHEN lower(trim($1)) IN ('0', 'false', 'f', 'no', 'off') THEN FALSE END",
-                    value);
-        } else if (spelled.type().isNumber()
-                && !(to.isFloating() && spelled.constant() instanceof BigDecimal exact && exact.signum() == 0)) {
-            // An exact zero has no sign, so DuckDB reads '-0.0'.
-            return toNumber(spelled, to);
-        }
-        // DuckDB would round '1.5' to 2, and accept '1e3' and '0x10' as integers and '1_0' as any number.
-        String cleaned = to.isInteger()
-                ? "regexp_extract(regexp_replace($1, '^(\\s*[+-]?)\\.(\\d)', '\\10.\\2'),"
-                        + " '^\\s*([+-]?\\d+)(\\.\\d*)?\\s*$', 1)"
-                : "replace($1, '_', '?')";
-        return Primitive.of(to, "TRY_CAST(" + cleaned + " AS $T)", value);
-    }
-
-    private static Expression toNumber(Expression value, SqlType to) {
-        SqlType from = value.type();
-        if (from.isDated() || from.is(Kind.TIME)) {
-            String digits = from.is(Kind.DATE) ? "%Y%m%d" : "%Y%m%d%H%M%S";
-            String whole = from.is(Kind.TIME) ? "epoch_us($1)" : "CAST(strftime($1, '" + digits + "') AS BIGINT)";
-            return toNumber(Primitive.of(SqlType.BIGINT, whole, value), to);
-        } else if (to.is(Kind.BOOLEAN)) {
-            return value.constant() instanceof BigDecimal number
-                    ? Constants.of(number.signum() != 0)
-                    : Primitive.of(to, "$1 <> 0", value);
-        } else if (value.constant() instanceof BigDecimal number) {
-            Expression folded = to.isFloating()
-                    ? Constants.floating(number.doubleValue(), to)
-                    : Constants.exact(
-                            number.setScale(to.scale(), to.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP), to);
-            return folded == null ? Constants.nullOf(to) : folded;
-        } else if (to.isFloating() && from.is(Kind.DECIMAL)) {
-            return nearest(value, to);
-        } else if (to.is(Kind.DOUBLE) || (to.isInteger() && from.kind().compareTo(to.kind()) <= 0)) {
-            return value.as(to);
-        }
-        String operand = to.isInteger() && !from.isInteger() ? "trunc($1)" : "$1";
-        return Primitive.of(to, "TRY_CAST(" + operand + " AS $T)", value);
-    }
-
-    /** DuckDB's cast rounds once only if both the digits and the power of ten are exact in the target. Its parser always does. */
-    private static Expression nearest(Expression decimal, SqlType to) {
-        SqlType from = decimal.type();
-        int exactDigits = to.is(Kind.FLOAT) ? 7 : 15;
-        if (from.precision() <= exactDigits) {
-            return decimal.as(to);
-        }
-        Expression limit = Constants.exact(BigDecimal.ONE.scaleByPowerOfTen(exactDigits - from.scale()), from);
-        if (limit == null || from.scale() > exactDigits) {
-            return decimal.as(SqlType.STRING).as(to);
-        }
-        return Primitive.of(
-                to,
-                "CASE WHEN abs($1) < $2 THEN CAST($1 AS $T) ELSE CAST(CAST($1 AS VARCHAR) AS $T) END",
-                decimal,
-                limit);
+        return NumberCasts.of(TimeText.isSpan(from) ? DateCasts.timeMicros(value, this) : value, to);
     }
 
     private Expression toDated(Expression value, SqlType to) {

@@ -99,6 +99,11 @@ public final class Comparisons {
             exact = moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? Constants.dated(moment, type) : null;
         } else if (spelled.constant() instanceof BigDecimal number && !type.isFloating()) {
             exact = exactly(number, type);
+        } else if (spelled.constant() instanceof Number number
+                && type.is(Kind.FLOAT)
+                && value.type().isText()) {
+            // So '1.2' finds the FLOAT 1.2, which the number 1.2 does not.
+            exact = Constants.floating(number.doubleValue(), type);
         } else if (spelled.constant() instanceof Number number && type.is(Kind.FLOAT)) {
             exact = number.floatValue() == number.doubleValue() ? Constants.floating(number.doubleValue(), type) : null;
         }

@@ -186,6 +186,8 @@ final class CallParser {
         Expr operand = expressions.expression();
         if (!in.accept("USING")) {
             return cast(at, operand, ",");
+        } else if (in.peek().text().equalsIgnoreCase("gbk")) {
+            return new Expr.Call(at, "convert_to", List.of(operand, new Expr.Literal(at, nameOrString())));
         }
         characterSet();
         return new Expr.Cast(at, operand, SqlType.STRING);

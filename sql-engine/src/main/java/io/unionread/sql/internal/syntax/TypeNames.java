@@ -44,6 +44,8 @@ public final class TypeNames {
             }
             // As in MySQL, the size counts bits.
             case "FLOAT" -> size(in, 0, 0, 53) > 24 ? SqlType.DOUBLE : SqlType.FLOAT;
+            case "FLOAT4" -> SqlType.FLOAT;
+            case "FLOAT8" -> SqlType.DOUBLE;
             case "DOUBLE", "REAL" -> {
                 in.accept("PRECISION");
                 yield SqlType.DOUBLE;
