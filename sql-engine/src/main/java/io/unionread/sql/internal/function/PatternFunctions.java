@@ -74,8 +74,8 @@ final class PatternFunctions {
                 SqlType.array(SqlType.STRING),
                 isExtended(pattern)
                         ? "list_transform(string_split(extended_groups($1, $2), ',')[2:], lambda e: decode(from_base64(e)))"
-                        : "CASE WHEN pattern_groups($2) = 0 AND $1 IS NOT NULL THEN []"
-                                + " ELSE list_filter(regexp_extract_all($1, $2, 1, 's'), lambda e: e <> '') END",
+                        : "CASE WHEN NOT regexp_matches($1, $2, 's') OR (pattern_groups($2) = 0 AND $1 IS NOT NULL)"
+                                + " THEN [] ELSE list_filter(regexp_extract_all($1, $2, 1, 's'), lambda e: e <> '') END",
                 text,
                 pattern);
     }
@@ -102,16 +102,18 @@ final class PatternFunctions {
         boolean quick = arguments.get(2).constant() instanceof BigDecimal group
                 && group.signum() >= 0
                 && group.longValue() <= MAX_QUICK_GROUP;
-        if (quick && !absent.equals("NULL")) {
-            return Primitive.of(SqlType.STRING, "regexp_extract($1, $2, CAST($3 AS INTEGER), 's')", arguments);
+        String found = quick
+                ? "regexp_extract($1, $2, CAST($3 AS INTEGER), 's')"
+                : "coalesce(regexp_extract_all($1, $2, CAST($3 AS INTEGER), 's')[1], '')";
+        if (!quick || absent.equals("NULL")) {
+            found = "CASE WHEN $3 BETWEEN 0 AND pattern_groups($2) THEN " + found + " ELSE " + absent + " END";
+        } else if (arguments.get(1).constant() != null) {
+            return Primitive.of(SqlType.STRING, found, arguments);
         }
+        // regexp_matches fails on a bad pattern in a column, where regexp_extract finds nothing.
         return Primitive.of(
                 SqlType.STRING,
-                "CASE WHEN $3 BETWEEN 0 AND pattern_groups($2) AND regexp_matches($1, $2, 's') THEN "
-                        + (quick
-                                ? "regexp_extract($1, $2, CAST($3 AS INTEGER), 's')"
-                                : "coalesce(regexp_extract_all($1, $2, CAST($3 AS INTEGER), 's')[1], '')")
-                        + " ELSE " + absent + " END",
+                "CASE WHEN regexp_matches($1, $2, 's') THEN " + found + " ELSE " + absent + " END",
                 arguments);
     }
 

@@ -92,7 +92,12 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
             String pattern = pattern(i);
             SqlType type = arguments.get(i).type();
             if (VARIABLES.contains(pattern)) {
-                variables.merge(pattern, type, searching ? ArrayFunctions::withValue : Types::common);
+                boolean spellsNested =
+                        !searching && arguments.get(i).constant() instanceof String && isNested(pattern, arguments);
+                variables.merge(
+                        pattern,
+                        spellsNested ? SqlType.NULL : type,
+                        searching ? ArrayFunctions::withValue : Types::common);
             } else if (isGeneric(pattern) && !type.is(Kind.NULL)) {
                 if (!fits(pattern, type)) {
                     throw QueryFault.invalid(
@@ -109,6 +114,12 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
             }
         }
         return variables;
+    }
+
+    private boolean isNested(String variable, List<Expression> arguments) {
+        return IntStream.range(0, arguments.size())
+                .anyMatch(i ->
+                        pattern(i).equals(variable) && arguments.get(i).type().isNested());
     }
 
     private String parameter(int index) {

@@ -6,7 +6,9 @@ import io.unionread.sql.internal.plan.Expression.Comparison;
 import io.unionread.sql.internal.plan.Expression.InList;
 import io.unionread.sql.internal.plan.ExpressionText;
 import io.unionread.sql.internal.plan.Operator;
+import io.unionread.sql.internal.plan.Primitive;
 import io.unionread.sql.internal.syntax.QueryFault;
+import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
 import java.math.BigDecimal;
@@ -15,8 +17,11 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +50,41 @@ public final class Comparisons {
             return new Comparison(atFloor.orElseThrow(), left, below);
         }
         List<Expression> aligned = align(List.of(left, fitted));
-        return new Comparison(operator, aligned.get(0), aligned.get(1));
+        SqlType type = aligned.get(0).type();
+        return atFloor.isPresent() && (type.is(Kind.ARRAY) || type.is(Kind.STRUCT))
+                ? Call.define(
+                        operator.name().toLowerCase(Locale.ROOT),
+                        aligned,
+                        both -> new Comparison(operator, nullsFirst(both.get(0)), nullsFirst(both.get(1))))
+                : new Comparison(operator, aligned.get(0), aligned.get(1));
+    }
+
+    /** A value that DuckDB orders as Doris does this one. In DuckDB, a NULL element or field is the greatest. */
+    private static Expression nullsFirst(Expression value) {
+        if (value.type().is(Kind.ARRAY)) {
+            return NestedCasts.transform(value, element -> flagged(List.of(element)));
+        } else if (!value.type().is(Kind.STRUCT)) {
+            return value;
+        }
+        return NestedCasts.once(value, struct -> {
+            Expression fields =
+                    flagged(IntStream.range(0, struct.type().children().size())
+                            .mapToObj(i -> NestedCasts.field(struct, i))
+                            .toList());
+            return Primitive.of(fields.type(), "CASE WHEN $1 IS NOT NULL THEN $2 END", struct, fields);
+        });
+    }
+
+    /** A struct that has, before each of the values, whether it is there. */
+    private static Expression flagged(List<Expression> values) {
+        List<Expression> fields = values.stream()
+                .flatMap(
+                        value -> Stream.of(Primitive.of(SqlType.BOOLEAN, "($1 IS NOT NULL)", value), nullsFirst(value)))
+                .toList();
+        List<SqlColumn> columns = IntStream.range(0, fields.size())
+                .mapToObj(i -> new SqlColumn("f" + i, fields.get(i).type()))
+                .toList();
+        return NestedCasts.struct(SqlType.struct(columns), fields);
     }
 
     public Expression between(Expression operand, Expression low, Expression high) {
