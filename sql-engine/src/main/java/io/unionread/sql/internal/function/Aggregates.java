@@ -51,8 +51,8 @@ final class Aggregates {
             case "percentile" -> percentile(arguments.get(0), arguments.get(1));
             case "percentile_approx" -> unlessNull(arguments, 2, digest(arguments.get(0), arguments.get(1)));
             case "percentile_weighted" -> unlessNull(arguments, 3, weightedDigest(arguments));
-            case "group_concat" ->
-                concatenate(arguments.get(0), arguments.size() > 1 ? arguments.get(1) : Constants.of(","));
+            case "group_concat" -> concatenate(arguments.get(0), separator(arguments));
+            case "concat_firsts" -> joined(firsts(rows(List.of(casts.text(arguments.get(0)), separator(arguments)))));
             default -> throw new IllegalStateException(operation);
         };
     }
@@ -199,14 +199,31 @@ final class Aggregates {
         return Primitive.of(SqlType.DOUBLE, template, arguments);
     }
 
+    private static Expression separator(List<Expression> arguments) {
+        return arguments.size() > 1 ? arguments.get(1) : Constants.of(",");
+    }
+
+    /** Of the rows with the same first field, the earliest. */
+    private static Expression firsts(Expression rows) {
+        return Primitive.of(
+                rows.type(),
+                "map_values(first_of_each_key(list_transform($1, lambda e: struct_pack(key := e[1], value := e))))",
+                rows);
+    }
+
+    /** From rows of a text and a separator. Doris takes the separator of the first. */
+    private static Expression joined(Expression rows) {
+        return Primitive.of(
+                SqlType.STRING,
+                "list_aggregate(list_transform($1, lambda e, i: CASE WHEN i = 1 THEN e[1] ELSE $1[1][2] || e[1] END),"
+                        + " 'string_agg', '')",
+                rows);
+    }
+
     private Expression concatenate(Expression value, Expression separator) {
         if (separator.constant() == null) {
-            // DuckDB takes only a constant. Doris takes the separator of the first row.
-            return Primitive.of(
-                    SqlType.STRING,
-                    "list_aggregate(list_transform($1, lambda e, i: CASE WHEN i = 1 THEN e[1] ELSE $1[1][2] || e[1] END),"
-                            + " 'string_agg', '')",
-                    rows(List.of(casts.text(value), separator)));
+            // DuckDB takes only a constant.
+            return joined(rows(List.of(casts.text(value), separator)));
         } else if (!distinct) {
             return Primitive.accumulating(SqlType.STRING, "string_agg{$1, $2}", List.of(casts.text(value), separator));
         }

@@ -86,7 +86,13 @@ public final class Functions {
         boolean distinct = saysDistinct || (name.startsWith("multi_distinct_") && body.startsWith("@"));
         List<Expression> parameters = Call.parameters(binding.arguments());
         Expression definition;
-        if (body.startsWith("@tally ")) {
+        if (distinct
+                && operation.equals("group_concat")
+                && !order.stream().map(SortKey::key).allMatch(given.get(0)::equals)) {
+            // With DISTINCT, DuckDB orders by nothing but the value.
+            distinct = false;
+            definition = new Aggregates(casts, false).call("concat_firsts", parameters);
+        } else if (body.startsWith("@tally ")) {
             definition = new Tallies(casts).call(operation, parameters);
         } else if (body.startsWith("@chain ")) {
             definition = EventChains.call(operation, name, parameters);
