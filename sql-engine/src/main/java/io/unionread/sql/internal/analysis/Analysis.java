@@ -57,7 +57,7 @@ final class Analysis {
     Analysis(Environment environment, SymbolAllocator symbols) {
         this.symbols = symbols;
         this.environment = environment;
-        this.casts = new Casts(environment.zone());
+        this.casts = new Casts(environment.zone(), environment::now);
         this.functions = new Functions(environment, casts);
     }
 

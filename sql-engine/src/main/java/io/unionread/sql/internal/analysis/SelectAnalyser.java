@@ -9,6 +9,7 @@ import io.unionread.planner.ErrorKind;
 import io.unionread.sql.internal.function.FunctionTable;
 import io.unionread.sql.internal.function.Signature;
 import io.unionread.sql.internal.operator.Constants;
+import io.unionread.sql.internal.operator.DateCasts;
 import io.unionread.sql.internal.operator.Types;
 import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Call;
@@ -31,6 +32,7 @@ import io.unionread.sql.internal.syntax.QueryNode;
 import io.unionread.sql.internal.syntax.QueryNode.Ordered;
 import io.unionread.sql.internal.syntax.QueryNode.Select;
 import io.unionread.sql.internal.syntax.QueryNode.Single;
+import io.unionread.sql.internal.syntax.TimeText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -159,6 +161,7 @@ final class SelectAnalyser {
         items.forEach((symbol, value) -> selected.putIfAbsent(value, symbol));
         items.keySet().forEach(symbol -> selected.put(symbol, symbol));
         Map<Symbol, Expression> hidden = new LinkedHashMap<>();
+        Map<Symbol, Expression> measures = new LinkedHashMap<>();
         List<SortKey> order = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
             Expression value = steps.overGroups(values.get(i));
@@ -174,6 +177,11 @@ final class SelectAnalyser {
                                 ? overDistinctRows(value, selected, keys.get(i).key())
                                 : value);
             }
+            if (TimeText.isSpan(column.type())) {
+                Expression measure = DateCasts.measured(column);
+                column = queries.analysis().symbols().newSymbol(column.name(), measure.type());
+                measures.put(column, measure);
+            }
             order.add(new SortKey(column, keys.get(i).descending(), keys.get(i).nullsFirst()));
         }
         Relation rows;
@@ -184,7 +192,7 @@ final class SelectAnalyser {
             all.putAll(hidden);
             rows = new Project(input, all);
         }
-        return order.isEmpty() ? rows : new Sort(rows, order);
+        return order.isEmpty() ? rows : new Sort(rows.extend(measures), order);
     }
 
     private Expression overDistinctRows(Expression value, Map<Expression, Symbol> selected, Expr key) {

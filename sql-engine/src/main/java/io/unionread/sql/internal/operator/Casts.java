@@ -12,27 +12,40 @@ import io.unionread.sql.internal.syntax.TypeNames;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /** Doris's conversions, as in its default, non-strict mode: a value that cannot be converted becomes NULL. */
 public final class Casts {
     private final ZoneId zone;
+    private final Supplier<Instant> now;
     private final TextCasts text = new TextCasts(this);
 
-    public Casts(ZoneId zone) {
+    /** @param now asked only by a conversion that depends on it */
+    public Casts(ZoneId zone, Supplier<Instant> now) {
         this.zone = zone;
+        this.now = now;
     }
 
     public ZoneId zone() {
         return zone;
     }
 
+    LocalDate today() {
+        return LocalDate.ofInstant(now.get(), zone);
+    }
+
     /** CAST as the user writes it. */
     public Expression explicit(Expression value, SqlType to) {
+        if (to.is(Kind.TIME) && DateCasts.leavesTheDay(value, to, this)) {
+            return DateCasts.timeOrSpan(value, to, this);
+        }
         return cast(value, to, (leaf, type) -> {
             boolean cuts = type.isText() && type.precision() > 0 && type.precision() < TypeNames.MAX_VARCHAR_LENGTH;
             if (leaf.type().is(Kind.RAW_STRING) && type.isText() && !cuts) {
@@ -106,6 +119,8 @@ public final class Casts {
             return implicit(value, spelled.type());
         } else if (type.isDated()) {
             return type.is(Kind.DATE) ? value : implicit(value, SqlType.datetime(type.precision()));
+        } else if (type.is(Kind.TIME) || TimeText.isSpan(type)) {
+            return implicit(value, SqlType.datetime(type.is(Kind.TIME) ? type.precision() : TimeText.digitsOf(type)));
         }
         return implicit(value, SqlType.datetime(type.isInteger() || value.constant() != null ? 0 : MAX_TIME_DIGITS));
     }
@@ -173,7 +188,7 @@ public final class Casts {
     private Expression toDated(Expression value, SqlType to) {
         SqlType from = value.type();
         SqlType finest = SqlType.datetime(MAX_TIME_DIGITS);
-        if (from.is(Kind.TIME) || from.is(Kind.BOOLEAN)) {
+        if (from.is(Kind.BOOLEAN)) {
             throw impossible(from, to);
         } else if (from.is(Kind.TIMESTAMPTZ)) {
             Expression micros = Primitive.of(SqlType.BIGINT, "epoch_us($1)", value);
@@ -200,15 +215,13 @@ public final class Casts {
             Expression local = fromClock(value, clock, SqlType.datetime(to.precision()));
             return Primitive.of(to, "make_timestamptz($1)", Zones.toEpochMicros(local, clock));
         } else if (value.constant() instanceof LocalDateTime moment) {
-            return Constants.dated(moment, to);
+            return DateCasts.rounded(moment, to);
         } else if (value.type().kind() != to.kind()) {
             return value.as(to);
         } else if (to.precision() >= value.type().precision()) {
             return value.retyped(to);
         }
-        long step = (long) Math.pow(10, MAX_TIME_DIGITS - to.precision());
-        return Primitive.of(
-                to, "time_bucket(to_microseconds(" + step + "), $1 + to_microseconds(" + step / 2 + "))", value);
+        return DateCasts.rounded(value, to);
     }
 
     private Expression toTime(Expression value, SqlType to) {

@@ -2,6 +2,7 @@ package io.unionread.sql.internal.operator;
 
 import static io.unionread.sql.type.SqlType.MAX_TIME_DIGITS;
 
+import com.google.common.math.LongMath;
 import io.unionread.sql.internal.plan.Call;
 import io.unionread.sql.internal.plan.Constant;
 import io.unionread.sql.internal.plan.Expression;
@@ -12,13 +13,17 @@ import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.internal.syntax.TimeText;
 import io.unionread.sql.type.SqlType;
 import io.unionread.sql.type.SqlType.Kind;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** Reads text and numbers as {@link DateText} and {@link TimeText} do. */
 public final class DateCasts {
     private static final SqlType FINEST = SqlType.datetime(MAX_TIME_DIGITS);
+    private static final LocalDateTime END_OF_CALENDAR = LocalDateTime.of(10_000, 1, 1, 0, 0);
     private static final String USUAL = "\\d{4}-\\d\\d-\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?)?";
     private static final String BEYOND_A_DAY = "A TIME is negative, or a day or more";
     private static final String USE_SECONDS = "Keep it as text, or use time_to_sec.";
@@ -31,11 +36,17 @@ public final class DateCasts {
 
     /**
      * The value as a date where it is not read like text for a DATETIME; otherwise unchanged. A DATE takes no notice of
-     * a zone or of rounding, and a number may lack its first zeros.
+     * a zone or of rounding, and a number may lack its first zeros. A time counts from the start of today.
      */
     static Expression prepare(Expression value, SqlType to, Casts casts) {
         boolean number = value.type().isNumber();
-        if (!number && !(value.type().isText() && to.is(Kind.DATE))) {
+        if (value.type().is(Kind.TIME) || TimeText.isSpan(value.type())) {
+            return Primitive.of(
+                    FINEST,
+                    "$1 + to_microseconds($2)",
+                    Constants.of(casts.today().atStartOfDay()),
+                    timeMicros(value, casts));
+        } else if (!number && !(value.type().isText() && to.is(Kind.DATE))) {
             return value;
         } else if (value.constant() != null && !(value.constant() instanceof Double real && real != Math.rint(real))) {
             DateText spelled = Constants.spelledDate(value);
@@ -65,6 +76,39 @@ public final class DateCasts {
                 text,
                 Constants.of(USUAL),
                 otherwise);
+    }
+
+    /** A constant with the digits of this type. NULL if that takes it beyond the year 9999. */
+    static Expression rounded(LocalDateTime moment, SqlType to) {
+        Expression rounded = Constants.dated(moment, to);
+        return rounded.constant() instanceof LocalDateTime result && result.isBefore(END_OF_CALENDAR)
+                ? rounded
+                : Constants.nullOf(to);
+    }
+
+    /** A DATETIME with fewer digits. NULL if that takes it beyond the year 9999. */
+    static Expression rounded(Expression moment, SqlType to) {
+        long step = LongMath.pow(10, MAX_TIME_DIGITS - to.precision());
+        // Moved so that the end of the calendar is where a DECIMAL overflows. A CASE would read the moment twice.
+        long shift = LongMath.pow(10, 18) - END_OF_CALENDAR.toEpochSecond(ZoneOffset.UTC) * DateUnit.SECOND.micros();
+        return Primitive.of(
+                to,
+                "make_timestamp(CAST(TRY_CAST(epoch_us($1) + %d AS DECIMAL(18,0)) AS BIGINT) // %d * %d - %d)"
+                        .formatted(shift + step / 2, step, step, shift),
+                moment);
+    }
+
+    /** Whether it is a constant that stands for a time which only a span can hold. */
+    static boolean leavesTheDay(Expression value, SqlType to, Casts casts) {
+        if (value.constant() == null
+                || !(value.type().isNumber() || value.type().isText())) {
+            return false;
+        }
+        String text = value.constant() instanceof Double real && Double.isFinite(real)
+                ? BigDecimal.valueOf(real).toPlainString()
+                : String.valueOf(casts.text(value).constant());
+        TimeText time = TimeText.parse(text, to.precision());
+        return time != null && time.timeOfDay() == null;
     }
 
     /** Text as a TIME. What only Doris's TIME can hold fails the query. */
