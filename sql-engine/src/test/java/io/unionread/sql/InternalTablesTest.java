@@ -183,7 +183,7 @@ class InternalTablesTest {
                 "CREATE TABLE t (k INT, v INT) AGGREGATE KEY(k) # AGGREGATE KEY",
                 "CREATE TABLE t (k INT, v INT SUM) AGGREGATE KEY(k) # AGGREGATE KEY",
                 "CREATE TABLE t (k BIGINT NOT NULL AUTO_INCREMENT) # AUTO_INCREMENT",
-                "CREATE TABLE t (k INT, v QUANTILE_STATE) # QUANTILE_STATE",
+                "CREATE TABLE t (k INT, v AGG_STATE) # AGG_STATE",
                 "CREATE TABLE t (k INT) ENGINE=mysql # ENGINE",
                 "CREATE TABLE t (k INT) PARTITION BY RANGE(k) () # PARTITION BY",
                 "CREATE TABLE t (k INT, v INT) UNIQUE KEY(k) PROPERTIES('function_column.sequence_col'='v') # sequence_col",

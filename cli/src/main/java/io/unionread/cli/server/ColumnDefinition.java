@@ -48,7 +48,7 @@ record ColumnDefinition(String name, FieldType type, int collation, int length, 
             case CHAR -> text(name, FieldType.STRING, length);
             case VARCHAR -> text(name, FieldType.VAR_STRING, length);
             // The protocol has no nested types, and no time with an offset.
-            case STRING, JSON, VARIANT, BITMAP, HLL, UNSUPPORTED, TIMESTAMPTZ, ARRAY, MAP, STRUCT ->
+            case STRING, JSON, VARIANT, BITMAP, HLL, QUANTILE_STATE, UNSUPPORTED, TIMESTAMPTZ, ARRAY, MAP, STRUCT ->
                 text(name, FieldType.VAR_STRING, USUAL_LENGTH);
             // A driver would replace the bytes that are not UTF-8 if RAW_STRING were declared as text.
             case RAW_STRING, VARBINARY -> new ColumnDefinition(name, FieldType.VAR_STRING, BINARY, length, 0);

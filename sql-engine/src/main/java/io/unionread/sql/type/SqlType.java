@@ -45,6 +45,8 @@ public record SqlType(Kind kind, int precision, int scale, List<SqlColumn> child
         BITMAP,
         /** Held as the base64 text of Doris's encoding. */
         HLL,
+        /** Held as a list of all its values, as DOUBLEs. */
+        QUANTILE_STATE,
         ARRAY,
         MAP,
         STRUCT,
@@ -74,6 +76,7 @@ public record SqlType(Kind kind, int precision, int scale, List<SqlColumn> child
     public static final SqlType VARIANT = of(Kind.VARIANT, 0);
     public static final SqlType BITMAP = of(Kind.BITMAP, 0);
     public static final SqlType HLL = of(Kind.HLL, 0);
+    public static final SqlType QUANTILE_STATE = of(Kind.QUANTILE_STATE, 0);
 
     private static final int MAX_CHAR_LENGTH = 255;
     private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
@@ -184,9 +187,9 @@ public record SqlType(Kind kind, int precision, int scale, List<SqlColumn> child
         return isBetween(Kind.JSON, Kind.VARIANT);
     }
 
-    /** Whether it is BITMAP or HLL, whose values only their own functions read. A result shows them as NULL. */
+    /** Whether it is BITMAP, HLL or QUANTILE_STATE, which only their own functions read. A result shows them as NULL. */
     public boolean isSketch() {
-        return isBetween(Kind.BITMAP, Kind.HLL);
+        return isBetween(Kind.BITMAP, Kind.QUANTILE_STATE);
     }
 
     public boolean isNested() {

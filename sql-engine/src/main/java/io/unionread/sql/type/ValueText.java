@@ -73,7 +73,7 @@ public final class ValueText {
             case TIMESTAMPTZ -> instant(((TimeStampVector) vector).get(row), of.precision());
             case ARRAY, MAP -> collection(of, (ListVector) vector, row);
             case STRUCT -> struct(of, (StructVector) vector, row);
-            case BITMAP, HLL, UNSUPPORTED -> throw new IllegalStateException(of + " has no text");
+            case BITMAP, HLL, QUANTILE_STATE, UNSUPPORTED -> throw new IllegalStateException(of + " has no text");
         }
     }
 

@@ -34,6 +34,7 @@ public final class DuckSql {
             case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
             case CHAR, VARCHAR, STRING, JSON, VARIANT, HLL -> "VARCHAR";
             case BITMAP -> "UBIGINT[]";
+            case QUANTILE_STATE -> "DOUBLE[]";
             case RAW_STRING, VARBINARY -> "BLOB";
             case DATETIME -> "TIMESTAMP";
             case ARRAY -> type(type.child(0)) + "[]";

@@ -144,9 +144,19 @@ public final class Casts {
     public static QueryFault impossible(SqlType from, SqlType to) {
         String remedy = "Use a value of that type.";
         if (from.isSketch()) {
-            remedy = "Read it with " + (from.is(Kind.HLL) ? "hll_cardinality." : "bitmap_count or bitmap_to_string.");
+            remedy = "Read it with "
+                    + switch (from.kind()) {
+                        case HLL -> "hll_cardinality.";
+                        case QUANTILE_STATE -> "quantile_percent.";
+                        default -> "bitmap_count or bitmap_to_string.";
+                    };
         } else if (to.isSketch()) {
-            remedy = "Make one with " + (to.is(Kind.HLL) ? "hll_hash." : "to_bitmap or bitmap_hash.");
+            remedy = "Make one with "
+                    + switch (to.kind()) {
+                        case HLL -> "hll_hash.";
+                        case QUANTILE_STATE -> "to_quantile_state.";
+                        default -> "to_bitmap or bitmap_hash.";
+                    };
         }
         return QueryFault.invalid("Cannot convert " + from + " to " + to, remedy);
     }

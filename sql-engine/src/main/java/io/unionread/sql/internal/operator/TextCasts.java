@@ -25,7 +25,7 @@ final class TextCasts {
         return switch (type.kind()) {
             case CHAR, VARCHAR, STRING -> value.retyped(SqlType.STRING);
             case JSON, VARIANT -> VariantCasts.text(value);
-            case BITMAP, HLL -> throw Casts.impossible(type, SqlType.STRING);
+            case BITMAP, HLL, QUANTILE_STATE -> throw Casts.impossible(type, SqlType.STRING);
             case RAW_STRING, VARBINARY -> text("decode($1)", value);
             case BOOLEAN -> value.as(SqlType.TINYINT).as(SqlType.STRING);
             case FLOAT -> text("float_text($1)", value);

@@ -148,6 +148,10 @@ public final class Types {
     private static QueryFault incomparable(SqlType sketch) {
         return QueryFault.invalid(
                 "Values of type " + sketch + " cannot be compared or put in order",
-                sketch.is(Kind.HLL) ? "Use hll_cardinality." : "Use bitmap_count, bitmap_has_all or their kin.");
+                switch (sketch.kind()) {
+                    case HLL -> "Use hll_cardinality.";
+                    case QUANTILE_STATE -> "Use quantile_percent.";
+                    default -> "Use bitmap_count, bitmap_has_all or their kin.";
+                });
     }
 }

@@ -67,6 +67,7 @@ public final class TypeNames {
             case "VARIANT" -> SqlType.VARIANT;
             case "BITMAP" -> SqlType.BITMAP;
             case "HLL" -> SqlType.HLL;
+            case "QUANTILE_STATE" -> SqlType.QUANTILE_STATE;
             case "ARRAY", "MAP", "STRUCT" -> in.nested(() -> nested(in, name));
             default -> throw in.unsupported("Type " + name, "Use a number, string, date, JSON or nested type.");
         };
