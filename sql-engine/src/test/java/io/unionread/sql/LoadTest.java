@@ -149,6 +149,16 @@ a | \\N | text | NULL
     }
 
     @Test
+    void aNumberWithAnExponentIsRoundedToItsDecimal() {
+        file("k,v\n" + "0,1.5\n".repeat(MANY) + "1,5e-9\n2,1.2345e1\n")
+                .run(
+                        "CREATE TABLE t (k INT, v DECIMAL(4, 2))",
+                        "LOAD DATA LOCAL INFILE 'f.csv' INTO TABLE t COLUMNS TERMINATED BY ','");
+
+        assertThat(sql.rows("SELECT v FROM t WHERE k > 0")).containsExactlyInAnyOrder("0.00", "12.35");
+    }
+
+    @Test
     void theClausesOfMysqlAndDorisAreFollowed() {
         sql.run("CREATE TABLE t (k INT, s STRING, n INT DEFAULT 7) UNIQUE KEY(k)");
         String load = "LOAD DATA LOCAL INFILE 'f' INTO TABLE t ";

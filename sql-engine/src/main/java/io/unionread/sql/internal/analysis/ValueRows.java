@@ -74,7 +74,11 @@ final class ValueRows {
                                 analysis.environment()
                                         .rows(
                                                 columns,
-                                                Lists.transform(rows, row -> Lists.transform(row, ValueRows::plain))),
+                                                rows.stream()
+                                                        .map(row -> row.stream()
+                                                                .<@Nullable Object>map(ValueRows::plain)
+                                                                .toList())
+                                                        .toList()),
                                 analysis.symbols().newSymbols(columns))
                 : new Relation.Values(analysis.symbols().newSymbols(columns), rows);
     }

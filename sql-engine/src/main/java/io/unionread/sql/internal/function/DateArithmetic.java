@@ -102,6 +102,17 @@ final class DateArithmetic {
                         SqlType.BIGINT, "($1 - $2) // $3 // " + unit.months(), place(end), place(start), MONTH_WIDTH);
     }
 
+    /** Whole months, of which one is also complete on the last day of a month that is too short for its first day. */
+    static Expression monthsToMonthEnd(Expression end, Expression start) {
+        return Primitive.of(
+                SqlType.BIGINT,
+                "$3 + CASE WHEN $1 > $2 AND $2 + to_months(CAST($3 + 1 AS INTEGER)) <= $1 THEN 1"
+                        + " WHEN $1 < $2 AND $1 + to_months(CAST(1 - $3 AS INTEGER)) <= $2 THEN -1 ELSE 0 END",
+                end,
+                start,
+                difference(DateUnit.MONTH, end, start));
+    }
+
     /** With a fraction for the days, of which a month has 31, unless both dates end their months. */
     static Expression monthsBetween(Expression end, Expression start, Expression rounded) {
         Expression months = Primitive.of(

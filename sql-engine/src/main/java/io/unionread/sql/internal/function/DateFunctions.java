@@ -48,7 +48,8 @@ final class DateFunctions {
             case "sub" -> arithmetic.add(first, unitOf(name, DateUnit.DAY), last, -1);
             case "add_time" -> addTime(first, last, 1);
             case "sub_time" -> addTime(first, last, -1);
-            case "diff" -> DateArithmetic.difference(unitOf(name, DateUnit.MONTH), first, last);
+            case "diff" -> DateArithmetic.difference(unitOf(name, DateUnit.DAY), first, last);
+            case "months_to_month_end" -> DateArithmetic.monthsToMonthEnd(first, last);
             case "months_between" ->
                 DateArithmetic.monthsBetween(first, arguments.get(1), arguments.size() > 2 ? last : Constants.of(true));
             case "floor", "ceil" ->
