@@ -159,7 +159,7 @@ final class Scans implements AutoCloseable {
         return expect(plan, ScanOptions.defaults(), expected);
     }
 
-    private static List<Object> values(List<FieldVector> vectors, int row) {
+    static List<Object> values(List<FieldVector> vectors, int row) {
         return vectors.stream().map(vector -> value(vector, row)).toList();
     }
 

@@ -9,6 +9,7 @@ import io.unionread.scanner.internal.rows.LongCells;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeader;
 import org.apache.paimon.shade.org.apache.parquet.format.DataPageHeaderV2;
@@ -55,26 +56,47 @@ final class FlatColumn {
         dictionary.clear();
     }
 
-    /** Passes over the chunk's first rows. Only the page in which they end is decoded, into cells that are then of no use. */
-    void skip(long rows, Cells scratch) throws IOException {
+    /** Passes over rows. Only the page in which they end is decompressed. */
+    void skip(long rows) throws IOException {
         long left = rows;
-        while (left > 0 && leftInPage == 0) {
-            PageHeader header = Util.readPageHeader(in);
-            int count = header.isSetData_page_header()
-                    ? header.getData_page_header().getNum_values()
-                    : header.isSetData_page_header_v2()
-                            ? header.getData_page_header_v2().getNum_values()
-                            : 0;
-            if (count > 0 && count <= left) {
-                in.skipNBytes(header.getCompressed_page_size());
-                left -= count;
-            } else {
-                nextPage(header);
+        while (left > 0 && left >= leftInPage) {
+            left -= leftInPage;
+            leftInPage = 0;
+            if (left > 0) {
+                PageHeader header = Util.readPageHeader(in);
+                int count = header.isSetData_page_header()
+                        ? header.getData_page_header().getNum_values()
+                        : header.isSetData_page_header_v2()
+                                ? header.getData_page_header_v2().getNum_values()
+                                : 0;
+                if (count > 0 && count <= left) {
+                    in.skipNBytes(header.getCompressed_page_size());
+                    leftInPage = count;
+                } else {
+                    nextPage(header);
+                }
             }
         }
+        leftInPage -= (int) left;
         for (; left > 0; left -= levels.length) {
-            scratch.clear();
-            read(scratch, (int) Math.min(left, levels.length));
+            int count = (int) Math.min(left, levels.length);
+            if (packedLevels != null && !packedLevels.skipRunOf(1, count)) {
+                packedLevels.read(levels, count);
+                count = Arrays.stream(levels, 0, count).sum();
+            }
+            if (packedValues == null) {
+                plain.skip(values, count);
+            } else {
+                packedValues.read(ids, count);
+            }
+        }
+    }
+
+    /** Passes over the chunk's last rows. No checksum covers the counts by which pages are skipped, but they must add up. */
+    void skipToEnd(long rows) throws IOException {
+        skip(rows);
+        if (leftInPage > 0) {
+            throw new IOException("the pages of column " + requireNonNull(chunk).getPath() + " have too many rows");
         }
     }
 

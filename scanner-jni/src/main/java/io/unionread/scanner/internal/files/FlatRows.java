@@ -52,9 +52,15 @@ final class FlatRows implements PullStream<HeapRows> {
     /** By position in the batch. */
     private final Map<Integer, FlatColumn> decoders = new LinkedHashMap<>();
 
-    private long toSkip;
+    /** Null if the rows follow each other. */
+    private final @Nullable Iterator<Integer> picked;
+
+    private final long first;
     private long wanted;
-    private long leftInGroup;
+    /** Of the decoders' next row, in the file. */
+    private long position;
+
+    private long groupEnd;
 
     /** @param stored the names of the columns to read. The others are NULL. */
     FlatRows(
@@ -68,7 +74,8 @@ final class FlatRows implements PullStream<HeapRows> {
             Function<Exception, UnionReadException> failure) {
         this.in = in;
         this.local = file.local();
-        this.toSkip = choice.first();
+        this.picked = choice.isSparse() ? requireNonNull(choice.picked()).iterator() : null;
+        this.first = choice.first();
         // A reader of the whole file goes on to its real end, so that a wrong count of rows is noticed.
         this.wanted = choice.count() == file.rows() ? Long.MAX_VALUE : choice.count();
         this.groups = footer.getBlocks().stream()
@@ -114,33 +121,75 @@ final class FlatRows implements PullStream<HeapRows> {
     public @Nullable HeapRows next() {
         Cancellation.check();
         try {
-            while (leftInGroup == 0 && wanted > 0 && groups.hasNext()) {
-                BlockMetaData group = groups.next();
-                if (toSkip >= group.getRowCount()) {
-                    toSkip -= group.getRowCount();
-                } else {
-                    start(group);
-                }
-            }
-            int count = (int) Math.min(batchRows, Math.min(leftInGroup, wanted));
-            if (count == 0) {
-                return null;
-            }
             rows.clear();
-            for (Map.Entry<Integer, FlatColumn> decoder : decoders.entrySet()) {
-                decoder.getValue().read(rows.cells(decoder.getKey()), count);
-            }
+            int count = picked == null ? readFollowing() : readPicked(picked);
             rows.endRows(count);
-            leftInGroup -= count;
-            wanted -= count;
-            return rows;
+            return count == 0 ? null : rows;
         } catch (IOException | RuntimeException e) {
             throw failure.apply(e);
         }
     }
 
+    private int readFollowing() throws IOException {
+        if (wanted == 0 || !advanceTo(Math.max(position, first))) {
+            return 0;
+        }
+        int count = (int) Math.min(batchRows, Math.min(groupEnd - position, wanted));
+        read(count);
+        wanted -= count;
+        return count;
+    }
+
+    private int readPicked(Iterator<Integer> positions) throws IOException {
+        int count = 0;
+        for (; count < batchRows && positions.hasNext() && advanceTo(positions.next()); count++) {
+            read(1);
+        }
+        if (!positions.hasNext()) {
+            endGroup();
+        }
+        return count;
+    }
+
+    private void read(int count) throws IOException {
+        for (Map.Entry<Integer, FlatColumn> decoder : decoders.entrySet()) {
+            decoder.getValue().read(rows.cells(decoder.getKey()), count);
+        }
+        position += count;
+    }
+
+    /** Returns whether the file has that row. */
+    private boolean advanceTo(long row) throws IOException {
+        while (row >= groupEnd) {
+            endGroup();
+            if (!groups.hasNext()) {
+                return false;
+            }
+            BlockMetaData group = groups.next();
+            groupEnd += group.getRowCount();
+            if (row < groupEnd) {
+                start(group);
+            } else {
+                position = groupEnd;
+            }
+        }
+        for (FlatColumn decoder : decoders.values()) {
+            decoder.skip(row - position);
+        }
+        position = row;
+        return true;
+    }
+
+    private void endGroup() throws IOException {
+        if (position < groupEnd) {
+            for (FlatColumn decoder : decoders.values()) {
+                decoder.skipToEnd(groupEnd - position);
+            }
+            position = groupEnd;
+        }
+    }
+
     private void start(BlockMetaData group) throws IOException {
-        leftInGroup = group.getRowCount() - toSkip;
         Map<String, ColumnChunkMetaData> byName = new HashMap<>();
         group.getColumns().forEach(chunk -> byName.put(chunk.getPath().toArray()[0], chunk));
         List<ColumnChunkMetaData> chunks = decoders.keySet().stream()
@@ -149,11 +198,7 @@ final class FlatRows implements PullStream<HeapRows> {
                 .toList();
         Iterator<InputStream> bytes = open(chunks).iterator();
         Iterator<ColumnChunkMetaData> each = chunks.iterator();
-        for (Map.Entry<Integer, FlatColumn> decoder : decoders.entrySet()) {
-            decoder.getValue().start(each.next(), bytes.next());
-            decoder.getValue().skip(toSkip, rows.cells(decoder.getKey()));
-        }
-        toSkip = 0;
+        decoders.values().forEach(decoder -> decoder.start(each.next(), bytes.next()));
     }
 
     private List<InputStream> open(List<ColumnChunkMetaData> chunks) throws IOException {
@@ -176,29 +221,29 @@ final class FlatRows implements PullStream<HeapRows> {
 
     /** The file from a position on, while other sections of it are read too. */
     private final class Section extends InputStream {
-        private long position;
+        private long offset;
 
-        Section(long position) {
-            this.position = position;
+        Section(long offset) {
+            this.offset = offset;
         }
 
         @Override
         public int read() throws IOException {
-            in.seek(position++);
+            in.seek(offset++);
             return in.read();
         }
 
         @Override
         public int read(byte[] buffer, int from, int length) throws IOException {
-            in.seek(position);
+            in.seek(offset);
             int count = in.read(buffer, from, length);
-            position += Math.max(0, count);
+            offset += Math.max(0, count);
             return count;
         }
 
         @Override
         public long skip(long count) {
-            position += count;
+            offset += count;
             return count;
         }
     }

@@ -108,7 +108,8 @@ public final class ParquetFile implements StoredFile {
      */
     public Optional<PullStream<HeapRows>> flatRows(
             LakeFile file, List<Column> columns, List<String> stored, Function<Exception, UnionReadException> failure) {
-        return !choice.isSparse()
+        // Of a remote file it would fetch whole columns.
+        return (file.local() || !choice.isSparse())
                         && FlatRows.canRead(
                                 footer(),
                                 columns.stream()

@@ -27,6 +27,20 @@ record PlainValues(PrimitiveType stored, DataType type) {
         }
     }
 
+    void skip(ByteBuffer in, int count) {
+        int width = switch (stored.getPrimitiveTypeName()) {
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case BINARY -> 0;
+            default -> stored.getTypeLength();
+        };
+        int position = in.position() + count * width;
+        for (int i = 0; width == 0 && i < count; i++) {
+            position += Integer.BYTES + in.getInt(position);
+        }
+        in.position(position);
+    }
+
     private void readLongs(ByteBuffer in, long[] out, int from, int to) {
         switch (stored.getPrimitiveTypeName()) {
             case INT32, FLOAT -> {
