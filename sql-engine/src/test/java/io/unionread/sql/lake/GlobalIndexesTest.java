@@ -138,6 +138,23 @@ class GlobalIndexesTest extends PaimonTestBase {
     }
 
     @Test
+    void deletedRowsAreFoundNeitherByAScanNorByAnIndex() throws Exception {
+        FileStoreTable t = paimon.create("t", evolving(columns()).option("deletion-vectors.enabled", "true"));
+        write(t, rows(0, 500));
+        write(t, rows(500, 1000));
+        fill(t, "n", 500, 1000, id -> -id);
+        PaimonWriter.delete(t, 500, 501, 999);
+        index(t, "btree", "n");
+        PaimonWriter.delete(t, 500, 502);
+        PaimonWriter.delete(t, 0, 1);
+
+        assertIds(2, "n IN (7, 14, -500, -501, -502, -503)", 2, 500, 503);
+        assertRows("SELECT count(*), min(n), max(_ROW_ID), sum(id) FROM t", "996|-998|998|497497");
+        assertRows("SELECT count(*) FROM t", "996");
+        assertRows("SELECT count(*) FROM t FOR VERSION AS OF 4 WHERE n IN (7, -501, -502)", "2");
+    }
+
+    @Test
     void aColumnOfAnotherTypeOrADamagedIndexIsScanned() throws Exception {
         indexed(columns());
         paimon.alter("t", SchemaChange.renameColumn("v", "w"));

@@ -3,6 +3,7 @@ package io.unionread.sql.lake;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,16 @@ import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.BinaryWriter;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.deletionvectors.BitmapDeletionVector;
+import org.apache.paimon.deletionvectors.DeletionVector;
+import org.apache.paimon.deletionvectors.append.BaseAppendDeleteFileMaintainer;
 import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.globalindex.sorted.SortedGlobalIndexBuilder;
+import org.apache.paimon.io.CompactIncrement;
 import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.io.DataIncrement;
+import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.migrate.FileMetaUtils;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.Schema;
@@ -168,6 +175,28 @@ final class PaimonWriter {
                     .newFiles()
                     .replaceAll(file -> file.assignFirstRowId(from));
             commit.commit(messages);
+        }
+    }
+
+    /** Deletes rows of a table with data evolution. Their vector goes with the oldest file of their range. */
+    static void delete(FileStoreTable table, int firstRowId, int... rowIds) throws Exception {
+        DataFileMeta oldest = table.newSnapshotReader().read().dataSplits().stream()
+                .flatMap(split -> split.dataFiles().stream())
+                .filter(file -> file.nonNullFirstRowId() == firstRowId)
+                .min(Comparator.comparingLong(DataFileMeta::maxSequenceNumber))
+                .orElseThrow();
+        BaseAppendDeleteFileMaintainer vectors = BaseAppendDeleteFileMaintainer.forUnawareAppend(
+                table.store().newIndexFileHandler(), table.latestSnapshot().orElseThrow(), BinaryRow.EMPTY_ROW);
+        DeletionVector vector = new BitmapDeletionVector();
+        Arrays.stream(rowIds).forEach(id -> vector.delete(id - firstRowId));
+        vectors.notifyNewDeletionVector(oldest.fileName(), vector);
+        DataIncrement change = new DataIncrement(List.of(), List.of(), List.of(), new ArrayList<>(), new ArrayList<>());
+        vectors.persist()
+                .forEach(entry -> (entry.kind() == FileKind.ADD ? change.newIndexFiles() : change.deletedIndexFiles())
+                        .add(entry.indexFile()));
+        try (BatchTableCommit commit = table.newBatchWriteBuilder().newCommit()) {
+            commit.commit(List.of(
+                    new CommitMessageImpl(BinaryRow.EMPTY_ROW, 0, null, change, CompactIncrement.emptyIncrement())));
         }
     }
 

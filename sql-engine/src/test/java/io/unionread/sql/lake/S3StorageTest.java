@@ -20,6 +20,7 @@ import io.unionread.sandbox.SandboxTable;
 import io.unionread.sandbox.fixture.TestDatabase;
 import io.unionread.sql.EngineConfig;
 import io.unionread.sql.TestSession;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +30,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.paimon.data.Blob;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,6 +92,18 @@ class S3StorageTest {
                             .mapToObj(id -> row(id, text(id), 2))
                             .toList());
         }
+        FileStoreTable pictures = new PaimonWriter(shared.resolve("lake"), "media")
+                .create(
+                        "pictures",
+                        PaimonWriter.evolving(Schema.newBuilder()
+                                .column("id", DataTypes.INT())
+                                .column("pic", DataTypes.BLOB())));
+        write(
+                pictures,
+                IntStream.range(0, 100)
+                        .mapToObj(
+                                id -> row(id, Blob.fromData(text(id).repeat(100).getBytes(StandardCharsets.UTF_8))))
+                        .toList());
         warehouse = s3.upload(shared.resolve("lake"), "lake");
     }
 
@@ -165,6 +181,15 @@ class S3StorageTest {
         assertThat(counter(sql, "RemoteRequestNum")).isBetween(6L, 20L);
         engine.close();
         assertThat(home.resolve("file-cache")).doesNotExist();
+    }
+
+    @Test
+    void onlyTheBlobsThatAreReturnedAreFetched() {
+        TestSession sql = paimon().run("SET enable_file_cache = false");
+
+        assertThat(sql.rows("SELECT pic FROM media.pictures WHERE id IN (7, 93) ORDER BY id"))
+                .containsExactly(text(7).repeat(100), text(93).repeat(100));
+        assertThat(counter(sql, "RemoteReadBytes")).isBetween(40_000L, 200_000L);
     }
 
     @Test
