@@ -135,6 +135,18 @@ class IndexStatementsTest {
     }
 
     @Test
+    void aTableThatIsMadeFromItsShownDefinitionCutsTextAlike() {
+        sql.run(
+                "CREATE TABLE u (id INT, s STRING, INDEX `by s` (s) USING INVERTED PROPERTIES ('parser' = 'none') COMMENT 'it''s \"s\"')",
+                "CREATE INDEX unbuilt ON u (id)");
+        String shown = sql.cells("SHOW CREATE TABLE u").get(0).get(1);
+        sql.run("DROP TABLE u", shown, "INSERT INTO u VALUES (1, 'rain'), (2, 'light rain')");
+
+        assertThat(sql.rows("SELECT id FROM u WHERE s MATCH_ANY 'rain'")).containsExactly("1");
+        assertThat(sql.rows("SHOW INDEX FROM u")).singleElement().asString().contains("|by s|", "|it's \"s\"|");
+    }
+
+    @Test
     void withoutRoomInTheCacheASearchScans() {
         close();
         open(EngineConfig.of(home).withIndexCache(100));

@@ -3,6 +3,7 @@ package io.unionread.sql.internal.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.unionread.sql.internal.catalog.TableInfo.ColumnInfo;
+import io.unionread.sql.internal.indexes.IndexDefinition;
 import io.unionread.sql.internal.syntax.Lexer;
 import io.unionread.sql.internal.syntax.Token;
 import io.unionread.sql.internal.tables.StoredTable;
@@ -41,7 +42,14 @@ public final class DorisSql {
                 + "\n);";
     }
 
-    public static String create(TableInfo table) {
+    public static String properties(Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> string(property.getKey()) + " = " + string(property.getValue()))
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    /** @param indexes those that are never built are left out, since tools stumble over the clause */
+    public static String create(TableInfo table, List<IndexDefinition> indexes) {
         String name = name(table.name().table());
         if (table.viewSql() != null) {
             List<String> columns =
@@ -53,6 +61,11 @@ public final class DorisSql {
         return "CREATE TABLE " + name + " (\n"
                 + table.columns().stream().map(DorisSql::column).collect(Collectors.joining(",\n"))
                 + (table.uniqueKey().isEmpty() ? "" : ",\n  PRIMARY KEY " + names(table.uniqueKey()))
+                + indexes.stream()
+                        .filter(index -> table.columns().stream()
+                                .anyMatch(column -> column.name().equals(index.column()) && index.suits(column.type())))
+                        .map(index -> ",\n  " + index(index))
+                        .collect(Collectors.joining())
                 + "\n) ENGINE=" + table.engine() + keyModel(table) + comment("\n", table.comment())
                 + (table.partitionKey().isEmpty()
                         ? ""
@@ -63,14 +76,12 @@ public final class DorisSql {
     public static String createMaterializedView(StoredTable view, ZoneId zone) {
         ViewOptions options = view.materialized().options();
         StoredTable.View query = requireNonNull(view.view());
-        String properties = options.properties().entrySet().stream()
-                .map(property -> string(property.getKey()) + " = " + string(property.getValue()))
-                .collect(Collectors.joining(", ", "\nPROPERTIES (", ")"));
         return "CREATE MATERIALIZED VIEW " + name(view.name().table())
                 + (query.columnNames().isEmpty() ? "" : " " + names(query.columnNames())) + "\n"
                 + refreshClauses(options, zone) + comment("\n", view.comment())
                 + (options.layout().isEmpty() ? "" : "\n" + options.layout())
-                + (options.properties().isEmpty() ? "" : properties) + "\nAS " + query.sql() + ";";
+                + (options.properties().isEmpty() ? "" : "\nPROPERTIES " + properties(options.properties())) + "\nAS "
+                + query.sql() + ";";
     }
 
     public static String refreshClauses(ViewOptions options, ZoneId zone) {
@@ -109,6 +120,12 @@ public final class DorisSql {
                 + (column.nullable() ? " NULL" : " NOT NULL")
                 + (column.defaultValue() == null ? "" : " DEFAULT " + column.defaultValue())
                 + comment(" ", column.comment());
+    }
+
+    private static String index(IndexDefinition index) {
+        return "INDEX " + name(index.name()) + " " + names(List.of(index.column())) + " USING " + index.type()
+                + (index.properties().isEmpty() ? "" : " PROPERTIES" + properties(index.properties()))
+                + comment(" ", index.comment());
     }
 
     private static String names(List<String> names) {

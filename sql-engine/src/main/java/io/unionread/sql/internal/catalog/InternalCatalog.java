@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class InternalCatalog implements SqlCatalog {
     public static final String NAME = "internal";
     public static final String MATERIALIZED_ENGINE = "MATERIALIZED_VIEW";
-    static final String ENGINE = "OLAP";
+    public static final String ENGINE = "OLAP";
 
     private final TableStore store;
     private final TableStore.Lease lease;

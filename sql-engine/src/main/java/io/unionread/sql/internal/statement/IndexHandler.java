@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** Carries out the statements about indexes. */
 public final class IndexHandler {
@@ -178,9 +177,6 @@ public final class IndexHandler {
                     && !statement.rights().inAnyCase().columns(path).contains(index.column())) {
                 continue;
             }
-            String properties = index.properties().entrySet().stream()
-                    .map(property -> DorisSql.string(property.getKey()) + " = " + DorisSql.string(property.getValue()))
-                    .collect(Collectors.joining(", ", "(", ")"));
             keys.add(
                     name,
                     1L,
@@ -194,7 +190,7 @@ public final class IndexHandler {
                     "",
                     index.type().name(),
                     index.comment(),
-                    index.properties().isEmpty() ? "" : properties);
+                    index.properties().isEmpty() ? "" : DorisSql.properties(index.properties()));
         }
         return keys;
     }
