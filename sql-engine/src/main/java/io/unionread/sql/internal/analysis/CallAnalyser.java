@@ -3,9 +3,9 @@ package io.unionread.sql.internal.analysis;
 import io.unionread.sql.internal.function.FunctionTable;
 import io.unionread.sql.internal.function.Functions;
 import io.unionread.sql.internal.function.Signature;
+import io.unionread.sql.internal.operator.Comparisons;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.DateCasts;
-import io.unionread.sql.internal.operator.Types;
 import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.SortKey;
@@ -26,6 +26,8 @@ import java.util.function.BiFunction;
 final class CallAnalyser {
     private static final Set<String> BY_LAST_ARGUMENT = Set.of("min", "max", "min_by", "max_by");
     private static final Set<String> ADDING = Set.of("sum", "sum0", "avg");
+    private static final Set<String> LISTS = Set.of("array_agg", "collect_list", "group_array");
+    private static final Set<String> SETS = Set.of("collect_set", "group_uniq_array");
     private static final Set<String> WITH_DEFAULT = Set.of("lag", "lead");
 
     private final ExpressionAnalyser expressions;
@@ -51,6 +53,15 @@ final class CallAnalyser {
         expressions.analysis().addCall(name);
         if (name.startsWith("grouping") && role != Signature.Role.SCALAR) {
             return grouping(call);
+        } else if (isOrderedSet(call)) {
+            // With DISTINCT, DuckDB orders by nothing but the value itself.
+            Expr.Modifiers given = call.modifiers();
+            Expr.Call all = new Expr.Call(
+                    call.at(),
+                    SETS.contains(name) ? "collect_list" : name,
+                    arguments,
+                    new Expr.Modifiers(false, given.order(), given.ignoreNulls(), given.window()));
+            return functions.call("array_distinct", List.of(analyse(all)));
         } else if (role != Signature.Role.SCALAR) {
             return aggregate(call, role, (values, order) -> function(call, values, order));
         } else if (!call.modifiers().isEmpty()) {
@@ -71,6 +82,12 @@ final class CallAnalyser {
                     .withLambda(name, lambda, expressions.values(arguments.subList(1, arguments.size())));
         }
         return functions.call(name, expressions.values(arguments));
+    }
+
+    private static boolean isOrderedSet(Expr.Call call) {
+        return call.arguments().size() == 1
+                && !call.modifiers().order().isEmpty()
+                && (SETS.contains(call.name()) || (call.modifiers().distinct() && LISTS.contains(call.name())));
     }
 
     private Expression grouping(Expr.Call call) {
@@ -122,25 +139,39 @@ final class CallAnalyser {
         String name = call.name();
         List<Expression> arguments = new ArrayList<>(given);
         int last = given.size() - 1;
-        if (BY_LAST_ARGUMENT.contains(name) && !given.isEmpty()) {
-            Expression key = DateCasts.measured(Types.ordered(given.get(last)));
-            if (name.endsWith("_by")) {
-                arguments.set(last, key);
-            } else if (given.size() == 1 && !key.equals(given.get(0))) {
-                name += "_by";
-                arguments.add(key);
-            }
-        } else if (ADDING.contains(name)) {
+        if (ADDING.contains(name)) {
             arguments.replaceAll(DateCasts::measured);
         } else if (WITH_DEFAULT.contains(name) && given.size() == 3) {
             arguments.set(last, spelled(given.get(last), given.get(0).type()));
         }
-        return functions.aggregate(
+        return keyed(
+                functions,
                 name,
                 arguments,
                 call.modifiers().distinct(),
                 order,
                 call.modifiers().ignoreNulls());
+    }
+
+    /** An aggregate. One that picks the least or greatest value does so by the key of a sort. */
+    static AggregateCall keyed(
+            Functions functions,
+            String name,
+            List<Expression> given,
+            boolean distinct,
+            List<SortKey> order,
+            boolean ignoreNulls) {
+        List<Expression> arguments = new ArrayList<>(given);
+        if (BY_LAST_ARGUMENT.contains(name) && !given.isEmpty()) {
+            int last = given.size() - 1;
+            Expression key = Comparisons.sortKey(given.get(last), true);
+            if (name.endsWith("_by")) {
+                arguments.set(last, key);
+            } else if (given.size() == 1 && !key.equals(given.get(0))) {
+                return functions.aggregate(name + "_by", List.of(given.get(0), key), distinct, order, ignoreNulls);
+            }
+        }
+        return functions.aggregate(name, arguments, distinct, order, ignoreNulls);
     }
 
     /** A text constant as the number or date that it spells, if it spells one. Other values stay as they are. */
@@ -195,7 +226,9 @@ final class CallAnalyser {
     private static List<SortKey> orderBy(ExpressionAnalyser inside, List<Expr.SortKey> keys) {
         return keys.stream()
                 .map(key -> new SortKey(
-                        DateCasts.measured(Types.ordered(inside.value(key.key()))), key.descending(), key.nullsFirst()))
+                        Comparisons.sortKey(inside.value(key.key()), key.nullsFirst() != key.descending()),
+                        key.descending(),
+                        key.nullsFirst()))
                 .toList();
     }
 }

@@ -81,8 +81,8 @@ record EachPosition(Analysis analysis, String aggregate) {
             Expression array = NestedCasts.field(row, i);
             spread.put(analysis.symbols().newSymbol("element", array.type().child(0)), array);
         }
-        AggregateCall call =
-                analysis.functions().aggregate(aggregate, new ArrayList<>(spread.keySet()), false, List.of(), false);
+        AggregateCall call = CallAnalyser.keyed(
+                analysis.functions(), aggregate, new ArrayList<>(spread.keySet()), false, List.of(), false);
         spread.put(position, Primitive.of(SqlType.array(SqlType.BIGINT), "range(len($1))", NestedCasts.field(row, 0)));
         Relation elements =
                 new Relation.Unnest(new Relation.Unnest(Relation.Values.ONE_ROW, Map.of(row, collected)), spread);

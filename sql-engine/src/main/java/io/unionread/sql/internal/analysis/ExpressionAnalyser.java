@@ -1,10 +1,12 @@
 package io.unionread.sql.internal.analysis;
 
 import io.unionread.planner.ErrorKind;
+import io.unionread.sql.internal.function.Functions;
 import io.unionread.sql.internal.operator.Casts;
 import io.unionread.sql.internal.operator.Comparisons;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.Types;
+import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Call;
 import io.unionread.sql.internal.plan.Expression;
 import io.unionread.sql.internal.plan.Expression.Subquery;
@@ -149,7 +151,7 @@ final class ExpressionAnalyser {
         } else if (expr instanceof Expr.Name name) {
             return name(name);
         } else if (expr instanceof Expr.Column column) {
-            return scope.use(scope.fields().get(column.position()), column.at());
+            return scope.use(scope.fields().get(column.position()), column.at(), false);
         } else if (expr instanceof Expr.Operation operation) {
             return new OperatorAnalyser(this).analyse(operation);
         } else if (expr instanceof Expr.Call call && call.name().equals("unnest")) {
@@ -196,7 +198,7 @@ final class ExpressionAnalyser {
         } else if (grouped == null) {
             return scope.steps().addElement(array);
         }
-        scope.ungrouped().add(new Scope.Mention(call.at(), grouped.name()));
+        scope.ungrouped().add(new Scope.Mention(call.at(), grouped.name(), null));
         return grouped;
     }
 
@@ -219,7 +221,7 @@ final class ExpressionAnalyser {
                                 || field.value().type().isNested()
                                 || field.value().type().is(Kind.VARIANT))) {
                     new SqlColumn(field.name(), field.value().type()).checkReadable();
-                    return structPath(level.use(field, name.at()), parts.subList(length, parts.size()));
+                    return structPath(level.use(field, name.at(), level != scope), parts.subList(length, parts.size()));
                 }
             }
         }
@@ -233,7 +235,9 @@ final class ExpressionAnalyser {
                 && (clause.sorts() || !scope.steps().needsElements(item))
                 && (scope.steps().key(item) != null
                         || (clause.allowsAggregates()
-                                && (clause.allowsWindows() || !scope.steps().needsWindows(item))));
+                                && (clause.allowsWindows()
+                                        || clause.equals(Clause.HAVING)
+                                        || !scope.steps().needsWindows(item))));
         if (item == null || !known) {
             return new ExpressionAnalyser(queries, scope, clause.withoutAliases(), Map.of(), lambdaDepth)
                     .value(scope.outputs().get(position).expr());
@@ -287,6 +291,12 @@ final class ExpressionAnalyser {
         Expression operand = value(test.operand());
         Relation rows = oneColumn(test.query());
         Symbol column = rows.outputs().get(0);
+        if (column.type().is(Kind.BITMAP)
+                && operand.type().isInteger()
+                && test.operator().equals(test.all() ? "<>" : "=")) {
+            Expression in = inBitmaps(operand, rows, queries.text(test.at(), test.end()));
+            return test.all() ? new Expression.Not(in) : in;
+        }
         SqlType type = Types.compared(operand.type(), column.type());
         return new Subquery(
                 test.all() ? Subquery.Kind.ALL : Subquery.Kind.ANY,
@@ -294,6 +304,17 @@ final class ExpressionAnalyser {
                 Operator.of(test.operator()),
                 analysis().convert(rows, List.of(new SqlColumn(column.name(), type))),
                 queries.text(test.at(), test.end()));
+    }
+
+    /** Whether any bitmap of a query has this member. */
+    private Expression inBitmaps(Expression member, Relation bitmaps, String text) {
+        Functions functions = analysis().functions();
+        AggregateCall union =
+                functions.aggregate("bitmap_union", List.copyOf(bitmaps.outputs()), false, List.of(), false);
+        Relation all = new Relation.Aggregate(
+                bitmaps, List.of(List.of()), Map.of(analysis().symbols().newSymbol("members", union.type()), union));
+        return functions.call(
+                "bitmap_contains", List.of(new Subquery(Subquery.Kind.SCALAR, all).withText(text), member));
     }
 
     private Relation oneColumn(QueryNode query) {

@@ -18,12 +18,15 @@ import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.Expr;
 import io.unionread.sql.internal.syntax.From;
 import io.unionread.sql.internal.syntax.From.JoinKind;
+import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +52,7 @@ final class FromAnalyser {
             } else if (from instanceof From.Derived derived) {
                 return aliased(queries.query(derived.query(), outer), List.of(), derived.alias());
             } else if (from instanceof From.Numbers numbers) {
-                Symbol number = analysis.symbols().newSymbol("number", SqlType.BIGINT);
-                return aliased(new Relation.Numbers(number, numbers.count()), List.of("numbers"), numbers.alias());
+                return aliased(numbers(numbers), List.of("numbers"), numbers.alias());
             } else if (from instanceof From.Listing listing) {
                 Table rows = analysis.environment().listing(listing.name(), listing.properties());
                 return aliased(analysis.symbols().scan(rows), List.of(listing.name()), listing.alias());
@@ -70,13 +72,57 @@ final class FromAnalyser {
         });
     }
 
+    private Relation numbers(From.Numbers numbers) {
+        Relation rows = new Relation.Numbers(analysis.symbols().newSymbol("number", SqlType.BIGINT), numbers.count());
+        return numbers.constant() == null
+                ? rows
+                : new Relation.Project(
+                        rows,
+                        Map.of(
+                                analysis.symbols().newSymbol("number", SqlType.BIGINT),
+                                analysis.casts().implicit(Constants.of(numbers.constant()), SqlType.BIGINT)));
+    }
+
+    /** An alias replaces a table's own name, and keeps its catalog and database. */
+    private static List<String> qualifier(List<String> name, From.Alias alias) {
+        return alias.name().isEmpty()
+                ? name
+                : Stream.concat(name.stream().limit(Math.max(name.size() - 1, 0)), Stream.of(alias.name()))
+                        .toList();
+    }
+
+    /** The full names by which the tables and named subqueries of a clause are known. */
+    private Stream<List<String>> names(From from) {
+        if (from instanceof From.Table table) {
+            return Stream.of(qualifier(queries.fullName(table.name()), table.alias()));
+        } else if (from instanceof From.Derived derived
+                && !derived.alias().name().isEmpty()) {
+            return Stream.of(List.of(derived.alias().name()));
+        } else if (from instanceof From.Join join) {
+            return Stream.concat(names(join.left()), names(join.right()));
+        } else if (from instanceof From.AsOfJoin asOf) {
+            return names(asOf.join());
+        } else if (from instanceof From.Sample sample) {
+            return names(sample.input());
+        }
+        return from instanceof From.LateralView view ? names(view.input()) : Stream.of();
+    }
+
+    private void checkNamesDiffer(From.Join join) {
+        Set<List<String>> left = names(join.left()).collect(Collectors.toSet());
+        names(join.right()).filter(left::contains).findFirst().ifPresent(name -> {
+            throw QueryFault.invalid(
+                    "Two tables of FROM are called '" + name.get(name.size() - 1) + "'", "Give one another alias.");
+        });
+    }
+
     private static Input aliased(Relation rows, List<String> name, From.Alias alias) {
         return aliased(new QueryAnalyser.TableRows(rows), name, alias);
     }
 
     private static Input aliased(QueryAnalyser.TableRows table, List<String> name, From.Alias alias) {
         Relation rows = table.rows();
-        List<String> qualifier = alias.name().isEmpty() ? name : List.of(alias.name());
+        List<String> qualifier = qualifier(name, alias);
         List<Symbol> outputs = rows.outputs();
         int visible = table.visible();
         List<SqlColumn> columns = Analysis.renamed(rows.describeOutputs().subList(0, visible), alias.columns());
@@ -165,6 +211,7 @@ final class FromAnalyser {
     private Input join(From.Join join, @Nullable Expr match) {
         Input left = analyse(join.left());
         Input right = analyse(join.right());
+        checkNamesDiffer(join);
         List<Field> fields = concat(left.fields(), right.fields());
         List<Expression> on = new ArrayList<>();
         Map<Symbol, Expression> merged = new LinkedHashMap<>();

@@ -300,23 +300,39 @@ final class QueryAnalyser {
         return () -> new Reference(id, name, analysis.symbols().newSymbols(columns));
     }
 
+    private Relation named(Relation rows, NamedQuery query) {
+        return analysis.rename(rows, columnNames(rows, query));
+    }
+
+    /** WITH may rename only the first columns. */
+    private static List<String> columnNames(Relation rows, NamedQuery query) {
+        List<String> given = query.columns();
+        if (given.stream().map(QueryAnalyser::key).distinct().count() < given.size()) {
+            throw QueryFault.invalid("WITH gives two columns of '" + query.name() + "' one name", "Rename one.");
+        }
+        return Stream.concat(
+                        given.stream(),
+                        rows.outputs().stream().skip(given.size()).map(Symbol::name))
+                .toList();
+    }
+
     private Relation definition(NamedQuery query, boolean recursive, @Nullable Scope outer) {
         if (!recursive
                 || !(query.query() instanceof QueryNode.SetOperation union)
                 || !union.operator().startsWith("UNION")) {
-            return analysis.rename(query(query.query(), outer), query.columns());
+            return named(query(query.query(), outer), query);
         }
         List<QueryNode> parts = union.operands();
         Relation anchor = query(
                 new QueryNode.SetOperation(union.at(), union.operator(), parts.subList(0, parts.size() - 1)), outer);
-        List<SqlColumn> columns = Analysis.renamed(anchor.describeOutputs(), query.columns()).stream()
+        List<SqlColumn> columns = Analysis.renamed(anchor.describeOutputs(), columnNames(anchor, query)).stream()
                 .map(column -> new SqlColumn(column.name(), roomy(column.type())))
                 .toList();
         int self = analysis.symbols().newId();
         Relation step = knowing(query.name(), references(self, query.name(), columns))
                 .query(parts.get(parts.size() - 1), outer);
         if (step.references(self) == 0) {
-            return analysis.rename(combine(union.operator(), List.of(anchor, step)), query.columns());
+            return named(combine(union.operator(), List.of(anchor, step)), query);
         }
         checkWidth(columns.size(), step.outputs().size());
         for (int i = 0; i < columns.size(); i++) {

@@ -56,8 +56,12 @@ final class Scope {
         }
     }
 
-    /** A mention of a column, at an offset of the statement. */
-    record Mention(int at, String column) {}
+    /**
+     * A mention of a column, at an offset of the statement.
+     *
+     * @param value null if nothing can stand in for it, as in a subquery
+     */
+    record Mention(int at, String column, @Nullable Symbol value) {}
 
     private static final int MAX_LISTED_COLUMNS = 12;
 
@@ -151,10 +155,10 @@ final class Scope {
         ungrouped.subList(count, ungrouped.size()).clear();
     }
 
-    Symbol use(Field field, int at) {
+    Symbol use(Field field, int at, boolean inSubquery) {
         field.checkGranted();
         if (steps.key(field.value()) == null) {
-            ungrouped.add(new Mention(at, field.name()));
+            ungrouped.add(new Mention(at, field.name(), inSubquery ? null : field.value()));
         }
         return field.value();
     }

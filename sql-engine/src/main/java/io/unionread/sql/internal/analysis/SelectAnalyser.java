@@ -8,8 +8,8 @@ import com.google.common.graph.Traverser;
 import io.unionread.planner.ErrorKind;
 import io.unionread.sql.internal.function.FunctionTable;
 import io.unionread.sql.internal.function.Signature;
+import io.unionread.sql.internal.operator.Comparisons;
 import io.unionread.sql.internal.operator.Constants;
-import io.unionread.sql.internal.operator.DateCasts;
 import io.unionread.sql.internal.operator.Types;
 import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Call;
@@ -32,7 +32,6 @@ import io.unionread.sql.internal.syntax.QueryNode;
 import io.unionread.sql.internal.syntax.QueryNode.Ordered;
 import io.unionread.sql.internal.syntax.QueryNode.Select;
 import io.unionread.sql.internal.syntax.QueryNode.Single;
-import io.unionread.sql.internal.syntax.TimeText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,20 +112,27 @@ final class SelectAnalyser {
         for (Single item : scope.outputs()) {
             Expression value = scope.items()
                     .computeIfAbsent(outputs.size(), any -> in(Clause.SELECT).value(item.expr()));
+            if (select.distinct()) {
+                checkGroupable(value, item.expr());
+            }
             outputs.add(queries.analysis().symbols().newSymbol(item.name(), value.type()));
         }
         Expression having = having();
         Expression qualify = condition(select.qualify(), Clause.QUALIFY);
+        if (steps.needsWindows(having)) {
+            if (select.qualify() != null) {
+                throw QueryFault.unsupported(
+                        "QUALIFY after a HAVING that reads a window function", "Move that condition to QUALIFY.");
+            }
+            // By an alias. As in Doris, all of the condition then applies after the windows.
+            qualify = having;
+            having = Constant.TRUE;
+        }
         List<Expression> order = ordered.order().stream()
                 .map(key -> sortValue(key.key(), outputs))
                 .toList();
-        if (steps.isAggregated() && !scope.ungrouped().isEmpty()) {
-            Scope.Mention first = scope.ungrouped().get(0);
-            throw queries.locate(
-                    QueryFault.invalid(
-                            "Column '" + first.column() + "' is neither grouped nor aggregated",
-                            "Add it to GROUP BY, or wrap it in any_value()."),
-                    first.at());
+        if (steps.isAggregated()) {
+            scope.ungrouped().forEach(this::takeAnyValue);
         }
         Map<Symbol, Expression> items = new LinkedHashMap<>();
         outputs.forEach(output -> items.put(
@@ -136,6 +142,23 @@ final class SelectAnalyser {
         Long offset = count("OFFSET", ordered.offset());
         return (limit == null && offset == null ? rows : new Limit(rows, limit, offset == null ? 0 : offset))
                 .select(outputs);
+    }
+
+    /** Without ONLY_FULL_GROUP_BY, a column that is no key has the value of some row of the group. */
+    private void takeAnyValue(Scope.Mention mention) {
+        Symbol column = mention.value();
+        if (column == null
+                || String.valueOf(queries.analysis().environment().systemVariable("sql_mode"))
+                        .contains("ONLY_FULL_GROUP_BY")) {
+            throw queries.locate(
+                    QueryFault.invalid(
+                            "Column '" + mention.column() + "' is neither grouped nor aggregated",
+                            "Add it to GROUP BY, or wrap it in any_value()."),
+                    mention.at());
+        }
+        steps.standIn(
+                column,
+                queries.analysis().functions().aggregate("any_value", List.of(column), false, List.of(), false));
     }
 
     /** If only HAVING has aggregates, SELECT DISTINCT groups by its items. */
@@ -177,12 +200,13 @@ final class SelectAnalyser {
                                 ? overDistinctRows(value, selected, keys.get(i).key())
                                 : value);
             }
-            if (TimeText.isSpan(column.type())) {
-                Expression measure = DateCasts.measured(column);
+            Expr.SortKey key = keys.get(i);
+            Expression measure = Comparisons.sortKey(column, key.nullsFirst() != key.descending());
+            if (!measure.equals(column)) {
                 column = queries.analysis().symbols().newSymbol(column.name(), measure.type());
                 measures.put(column, measure);
             }
-            order.add(new SortKey(column, keys.get(i).descending(), keys.get(i).nullsFirst()));
+            order.add(new SortKey(column, key.descending(), key.nullsFirst()));
         }
         Relation rows;
         if (select.distinct()) {
@@ -299,7 +323,9 @@ final class SelectAnalyser {
             throw QueryFault.limit("CUBE has more than " + MAX_CUBE_KEYS + " keys", "Use GROUPING SETS.");
         }
         List<List<Symbol>> sets = grouping.sets().stream()
-                .map(set -> set.stream().map(this::groupingKey).toList())
+                .map(set -> set.stream()
+                        .map(key -> checkGroupable(groupingKey(key), key))
+                        .toList())
                 .toList();
         List<Symbol> keys = sets.get(0);
         Stream<List<Symbol>> all = switch (grouping.form()) {
@@ -313,6 +339,17 @@ final class SelectAnalyser {
             default -> sets.stream();
         };
         return all.map(set -> set.stream().distinct().toList()).toList();
+    }
+
+    private <T extends Expression> T checkGroupable(T value, Expr source) {
+        if (value.type().isSketch()) {
+            throw queries.locate(
+                    QueryFault.invalid(
+                            "Rows cannot be grouped or made distinct by a value of type " + value.type(),
+                            "Aggregate it, or turn it into a number or text first."),
+                    source.at());
+        }
+        return value;
     }
 
     private Symbol groupingKey(Expr key) {

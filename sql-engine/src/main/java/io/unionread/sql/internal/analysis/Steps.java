@@ -37,6 +37,7 @@ final class Steps {
     private final Map<Expression, Symbol> keys = new HashMap<>();
     private final Map<Symbol, Expression> beforeGrouping = new LinkedHashMap<>();
     private final Map<AggregateCall, Symbol> aggregates = new LinkedHashMap<>();
+    private final Map<Expression, Symbol> standIns = new HashMap<>();
     private final Map<Symbol, Expression> beforeHaving = new LinkedHashMap<>();
     private final Map<Symbol, Expression> beforeWindows = new LinkedHashMap<>();
     private final Map<WindowCall, Symbol> windows = new LinkedHashMap<>();
@@ -79,6 +80,11 @@ final class Steps {
         return aggregates.computeIfAbsent(
                 call.map(value -> value.mustRunOnce() ? add(value, beforeGrouping) : value),
                 any -> symbols.newSymbol(ExpressionText.of(call), call.type()));
+    }
+
+    /** Lets an aggregate stand for a column that the groups do not have. */
+    void standIn(Symbol column, AggregateCall call) {
+        standIns.put(column, addAggregate(call));
     }
 
     Symbol addWindow(WindowCall call) {
@@ -159,7 +165,9 @@ final class Steps {
 
     /** An expression over the input's columns as one over the groups. */
     Expression overGroups(Expression value) {
-        return value.replace(node -> node instanceof Constant ? null : key(node));
+        return value.replace(node -> node instanceof Constant
+                ? null
+                : node instanceof Symbol && standIns.containsKey(node) ? standIns.get(node) : key(node));
     }
 
     /** As {@link #overGroups}. A whole item that is a constant key is NULL in the grouping sets without it. */

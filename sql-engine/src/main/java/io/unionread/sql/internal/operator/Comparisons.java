@@ -59,9 +59,26 @@ public final class Comparisons {
                 : new Comparison(operator, aligned.get(0), aligned.get(1));
     }
 
+    /**
+     * What DuckDB must sort by to give Doris's order of this value. Values that need no help stay as they are.
+     *
+     * @param nullIsLeast whether a NULL element or field is less than any other, or else greater
+     */
+    public static Expression sortKey(Expression value, boolean nullIsLeast) {
+        SqlType type = Types.ordered(value).type();
+        return nullIsLeast && (type.is(Kind.ARRAY) || type.is(Kind.STRUCT) || type.is(Kind.MAP))
+                ? Call.define("nulls_first", List.of(value), of -> nullsFirst(of.get(0)))
+                : DateCasts.measured(value);
+    }
+
     /** A value that DuckDB orders as Doris does this one. In DuckDB, a NULL element or field is the greatest. */
     private static Expression nullsFirst(Expression value) {
-        if (value.type().is(Kind.ARRAY)) {
+        if (value.type().is(Kind.MAP)) {
+            SqlType entry = SqlType.struct(List.of(
+                    new SqlColumn("key", value.type().child(0)),
+                    new SqlColumn("value", value.type().child(1))));
+            return nullsFirst(Primitive.of(SqlType.array(entry), "map_entries($1)", value));
+        } else if (value.type().is(Kind.ARRAY)) {
             return NestedCasts.transform(value, element -> flagged(List.of(element)));
         } else if (!value.type().is(Kind.STRUCT)) {
             return value;

@@ -42,8 +42,8 @@ public sealed interface From {
 
     record Derived(int at, QueryNode query, Alias alias) implements From {}
 
-    /** The table function {@code numbers}: from 0 up to the count. */
-    record Numbers(int at, long count, Alias alias) implements From {}
+    /** The table function {@code numbers}: from 0 up to the count, or so many times the constant. */
+    record Numbers(int at, long count, @Nullable Long constant, Alias alias) implements From {}
 
     /** A table function that lists what the engine knows, such as {@code mv_infos}. */
     record Listing(int at, String name, Map<String, String> properties, Alias alias) implements From {}

@@ -240,10 +240,12 @@ final class FromParser {
         }
         Map<String, String> properties = properties();
         Long count = Longs.tryParse(properties.getOrDefault("number", ""));
-        if (count == null || count < 0 || properties.size() > 1) {
-            throw in.error("numbers takes just a count, as in numbers(\"number\" = \"10\")");
+        Long constant = Longs.tryParse(properties.getOrDefault("const_value", ""));
+        if (count == null || properties.size() > (constant == null ? 1 : 2)) {
+            throw in.error(
+                    "numbers takes a count, as in numbers(\"number\" = \"10\"), and may take a whole \"const_value\"");
         }
-        return new From.Numbers(at, count, alias());
+        return new From.Numbers(at, Math.max(count, 0), constant, alias());
     }
 
     private From.Alias alias() {

@@ -56,7 +56,7 @@ final class KnownVariables {
             "tx_isolation", "transaction_isolation",
             "tx_read_only", READ_ONLY.name());
 
-    /** The modes that change nothing here. The others change how text is parsed or what an expression means. */
+    /** Of these, only ONLY_FULL_GROUP_BY has an effect. Other modes change how text is parsed or what it means. */
     private static final Set<String> SQL_MODES = Set.of(
             "STRICT_TRANS_TABLES",
             "STRICT_ALL_TABLES",
@@ -181,6 +181,7 @@ final class KnownVariables {
         return List.of(
                 number("batch_size", 8160),
                 flag("disable_join_reorder", false),
+                text("disable_nereids_rules", ""),
                 flag("enable_fallback_to_original_planner", false),
                 FILE_CACHE,
                 flag("enable_jni_heap_admission", false),
@@ -188,17 +189,20 @@ final class KnownVariables {
                 flag("enable_pipeline_engine", true),
                 flag("enable_pipeline_x_engine", true),
                 flag("enable_profile", false),
+                flag("enable_projection", true),
                 flag("enable_query_cache", false),
                 flag("enable_spill", true),
                 flag("enable_sql_cache", false),
                 flag("enable_vectorized_engine", true),
                 number("exec_mem_limit", 2L << 30),
                 number("file_split_size", 0),
+                text("force_sort_algorithm", ""),
                 number("max_file_scanners_concurrency", 16),
                 number("parallel_fragment_exec_instance_num", 1),
                 number("parallel_pipeline_task_num", 0),
                 number("profile_level", 1),
                 text("runtime_filter_mode", "GLOBAL"),
+                text("runtime_filter_type", "IN_OR_BLOOM_FILTER,MIN_MAX"),
                 text("session_context", ""));
     }
 

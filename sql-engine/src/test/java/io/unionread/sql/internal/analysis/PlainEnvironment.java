@@ -81,7 +81,7 @@ public final class PlainEnvironment implements Environment {
 
     @Override
     public Object systemVariable(String name) {
-        return name;
+        return name.equals("sql_mode") ? "ONLY_FULL_GROUP_BY" : name;
     }
 
     @Override
