@@ -32,6 +32,7 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
     record Binding(List<Expression> arguments, SqlType result) {}
 
     private static final String CONSTANT = "const ";
+    private static final String SPELLED = "spelled ";
     private static final Set<String> VARIABLES = Set.of("T", "K", "V");
     private static final Map<String, SqlType> TYPES = new ConcurrentHashMap<>();
 
@@ -51,7 +52,9 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
                 .count();
     }
 
-    Binding bind(String name, List<Expression> arguments, Casts casts) {
+    Binding bind(String name, List<Expression> given, Casts casts) {
+        List<Expression> arguments =
+                !given.isEmpty() && parameter(0).startsWith(SPELLED) ? Literals.adapted(given, casts) : given;
         Map<String, SqlType> variables = variables(name, arguments);
         List<Expression> converted = new ArrayList<>();
         for (Expression argument : arguments) {
@@ -82,7 +85,7 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
 
     /** As messages show it. */
     String display(String name) {
-        return name + "(" + String.join(", ", parameters) + ")";
+        return name + "(" + String.join(", ", parameters).replace(SPELLED, "") + ")";
     }
 
     private Map<String, SqlType> variables(String name, List<Expression> arguments) {
@@ -127,7 +130,11 @@ public record Signature(Role role, boolean isVolatile, List<String> parameters, 
     }
 
     private String pattern(int index) {
-        return parameter(index).replace(CONSTANT, "").replace("...", "").replace("?", "");
+        return parameter(index)
+                .replace(CONSTANT, "")
+                .replace(SPELLED, "")
+                .replace("...", "")
+                .replace("?", "");
     }
 
     private static boolean fits(String pattern, SqlType type) {
