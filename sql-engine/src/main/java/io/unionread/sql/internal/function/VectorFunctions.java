@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class VectorFunctions {
 
     private static final String LITERAL = "vector";
+    private static final String HAS_ZERO_VECTOR =
+            "list_inner_product(list_concat($1), list_concat($1)) = 0 OR list_inner_product(list_concat($2), list_concat($2)) = 0";
 
     private VectorFunctions() {}
 
@@ -59,8 +61,9 @@ public final class VectorFunctions {
             case "inner_product" -> "list_inner_product" + both;
             // As in Doris, a vector of zeros is as far from any as can be.
             case "cosine_distance" ->
-                "CASE WHEN list_inner_product(list_concat($1), list_concat($1)) = 0 OR list_inner_product(list_concat($2), list_concat($2)) = 0 THEN 2 ELSE list_cosine_distance"
-                        + both + " END";
+                "CASE WHEN " + HAS_ZERO_VECTOR + " THEN 2 ELSE list_cosine_distance" + both + " END";
+            case "cosine_similarity" ->
+                "CASE WHEN " + HAS_ZERO_VECTOR + " THEN 0 ELSE list_cosine_similarity" + both + " END";
             default -> "coalesce(list_sum(list_transform(list_zip($1, $2), lambda pair: abs(pair[1] - pair[2]))), 0)";
         };
         return Primitive.of(
