@@ -23,6 +23,8 @@ final class Figure {
     private final List<Vector> corners = new ArrayList<>();
     private final List<List<Arc>> paths = new ArrayList<>();
     private final List<Arc> arcs = new ArrayList<>();
+    /** The angle from the first corner to the farthest. */
+    private final double reach;
 
     /** @param isArea whether the paths are rings. A place is then inside if an odd number of them enclose it. */
     Figure(List<List<Position>> paths, boolean isArea, Function<Position, Vector> projection) {
@@ -34,6 +36,7 @@ final class Figure {
             arcs.addAll(along);
             this.paths.add(along);
         }
+        reach = corners.stream().mapToDouble(corners.get(0)::angleTo).max().orElseThrow();
     }
 
     double length() {
@@ -64,12 +67,13 @@ final class Figure {
     }
 
     boolean sharesAnEdge(Figure other) {
-        return pieces(other).anyMatch(piece -> other.locate(middle(piece)) == Location.BOUNDARY);
+        return isNear(other) && pieces(other).anyMatch(piece -> other.locate(middle(piece)) == Location.BOUNDARY);
     }
 
     boolean contains(Figure other) {
-        return probes(other).noneMatch(at -> other.locate(at) != Location.OUTSIDE && locate(at) == Location.OUTSIDE)
-                && overlaps(other);
+        return overlaps(other)
+                && probes(other)
+                        .noneMatch(at -> other.locate(at) != Location.OUTSIDE && locate(at) == Location.OUTSIDE);
     }
 
     /** In radians. */
@@ -91,7 +95,14 @@ final class Figure {
         // The smaller figure rules most probes out cheaply.
         return other.arcs.size() > arcs.size()
                 ? other.share(this, counts)
-                : probes(other).anyMatch(at -> counts.test(other.locate(at)) && counts.test(locate(at)));
+                : isNear(other)
+                        && probes(other).anyMatch(at -> counts.test(other.locate(at)) && counts.test(locate(at)));
+    }
+
+    /** A figure lies within its reach, if that is less than a hemisphere. */
+    private boolean isNear(Figure other) {
+        return Math.max(reach, other.reach) >= Math.PI / 2
+                || corners.get(0).angleTo(other.corners.get(0)) <= reach + other.reach + STEP;
     }
 
     /** A place in each of the points, edges and faces into which the two figures cut the other one. */
