@@ -18,15 +18,12 @@ import io.unionread.sql.internal.plan.Table;
 import io.unionread.sql.internal.syntax.Expr;
 import io.unionread.sql.internal.syntax.From;
 import io.unionread.sql.internal.syntax.From.JoinKind;
-import io.unionread.sql.internal.syntax.QueryFault;
 import io.unionread.sql.type.SqlColumn;
 import io.unionread.sql.type.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,31 +86,6 @@ final class FromAnalyser {
                 ? name
                 : Stream.concat(name.stream().limit(Math.max(name.size() - 1, 0)), Stream.of(alias.name()))
                         .toList();
-    }
-
-    /** The full names by which the tables and named subqueries of a clause are known. */
-    private Stream<List<String>> names(From from) {
-        if (from instanceof From.Table table) {
-            return Stream.of(qualifier(queries.fullName(table.name()), table.alias()));
-        } else if (from instanceof From.Derived derived
-                && !derived.alias().name().isEmpty()) {
-            return Stream.of(List.of(derived.alias().name()));
-        } else if (from instanceof From.Join join) {
-            return Stream.concat(names(join.left()), names(join.right()));
-        } else if (from instanceof From.AsOfJoin asOf) {
-            return names(asOf.join());
-        } else if (from instanceof From.Sample sample) {
-            return names(sample.input());
-        }
-        return from instanceof From.LateralView view ? names(view.input()) : Stream.of();
-    }
-
-    private void checkNamesDiffer(From.Join join) {
-        Set<List<String>> left = names(join.left()).collect(Collectors.toSet());
-        names(join.right()).filter(left::contains).findFirst().ifPresent(name -> {
-            throw QueryFault.invalid(
-                    "Two tables of FROM are called '" + name.get(name.size() - 1) + "'", "Give one another alias.");
-        });
     }
 
     private static Input aliased(Relation rows, List<String> name, From.Alias alias) {
@@ -211,7 +183,6 @@ final class FromAnalyser {
     private Input join(From.Join join, @Nullable Expr match) {
         Input left = analyse(join.left());
         Input right = analyse(join.right());
-        checkNamesDiffer(join);
         List<Field> fields = concat(left.fields(), right.fields());
         List<Expression> on = new ArrayList<>();
         Map<Symbol, Expression> merged = new LinkedHashMap<>();
