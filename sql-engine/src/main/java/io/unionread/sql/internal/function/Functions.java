@@ -55,6 +55,12 @@ public final class Functions {
             case "date" -> new DateFunctions(casts, environment.timeNames()).call(operation, name, arguments);
             case "number" -> new NumberFunctions(casts).call(operation, arguments);
             case "text" -> new TextFunctions(casts).call(operation, arguments);
+            case "pattern" -> PatternFunctions.call(operation, arguments, environment.extendedPatterns());
+            case "cipher" ->
+                Primitive.of(
+                        result,
+                        "from_base64(" + operation + "(packed([$2*]), $1))",
+                        Lists.asList(Constants.of(environment.encryptionMode()), arguments.toArray(Expression[]::new)));
             case "json" -> new JsonFunctions(casts).call(operation, arguments);
             case "match" -> TextMatches.meaning(name, arguments);
             case "vector" -> VectorFunctions.distance(name, arguments.get(0), arguments.get(1));

@@ -24,29 +24,51 @@ final class PatternFunctions {
             "(\\(\\?(?:<?[=!]|>)|\\\\[1-9](?![0-7]))|\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\[\\^?]?(?:\\[:\\^?\\w++:]|\\\\.|[^]])*+",
             Pattern.DOTALL);
 
+    /** The start of such a part, in RE2's own syntax. */
+    private static final String MAYBE_BEYOND_RE2 = "\\(\\?(<?[=!]|>)|\\\\[1-9]";
+
     private PatternFunctions() {}
 
-    static Expression call(String operation, List<Expression> arguments) {
+    /** @param extended whether a pattern that is no constant runs in Java in the rows where RE2 may lack a part of it */
+    static Expression call(String operation, List<Expression> arguments, boolean extended) {
+        Expression pattern = arguments.get(1);
+        Expression usual = translate(operation, arguments, isExtended(pattern));
+        if (!extended || pattern.constant() != null) {
+            return usual;
+        }
+        Expression inJava = translate(operation, arguments, true);
+        return inJava.equals(usual)
+                ? usual
+                : Primitive.of(
+                        usual.type(),
+                        "CASE WHEN regexp_matches($1, $2) THEN $3 ELSE $4 END",
+                        pattern,
+                        Constants.of(MAYBE_BEYOND_RE2),
+                        inJava,
+                        usual);
+    }
+
+    private static Expression translate(String operation, List<Expression> arguments, boolean inJava) {
         Expression text = arguments.get(0);
         Expression pattern = arguments.get(1);
         return switch (operation) {
             case "matches" ->
                 Primitive.of(
                         SqlType.BOOLEAN,
-                        isExtended(pattern)
-                                ? "CASE WHEN $1 IS NOT NULL THEN extended_group($1, $2, 0) IS NOT NULL END"
+                        inJava
+                                ? "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN extended_group($1, $2, 0) IS NOT NULL END"
                                 : "regexp_matches($1, $2, 's')",
                         arguments);
-            case "group" -> group(arguments, "left($1 || $2 || $3, 0)");
-            case "group_or_null" -> group(arguments, "NULL");
-            case "groups" -> groups(text, pattern);
+            case "group" -> group(arguments, "left($1 || $2 || $3, 0)", inJava);
+            case "group_or_null" -> group(arguments, "NULL", inJava);
+            case "groups" -> groups(text, pattern, inJava);
             case "quoted_groups" ->
                 Primitive.of(
                         SqlType.STRING,
                         "coalesce('[''' || list_aggregate($3, 'string_agg', ''',''') || ''']', left($1 || $2, 0))",
                         text,
                         pattern,
-                        groups(text, pattern));
+                        groups(text, pattern, inJava));
             case "occurrence" ->
                 Primitive.of(
                         SqlType.STRING,
@@ -69,10 +91,10 @@ final class PatternFunctions {
     }
 
     /** The first group of each match. */
-    private static Expression groups(Expression text, Expression pattern) {
+    private static Expression groups(Expression text, Expression pattern, boolean inJava) {
         return Primitive.of(
                 SqlType.array(SqlType.STRING),
-                isExtended(pattern)
+                inJava
                         ? "list_transform(string_split(extended_groups($1, $2), ',')[2:], lambda e: decode(from_base64(e)))"
                         : "CASE WHEN NOT regexp_matches($1, $2, 's') OR (pattern_groups($2) = 0 AND $1 IS NOT NULL)"
                                 + " THEN [] ELSE list_filter(regexp_extract_all($1, $2, 1, 's'), lambda e: e <> '') END",
@@ -95,8 +117,8 @@ final class PatternFunctions {
     }
 
     /** @param absent the template of the result where there is no match or no such group */
-    private static Expression group(List<Expression> arguments, String absent) {
-        if (isExtended(arguments.get(1))) {
+    private static Expression group(List<Expression> arguments, String absent, boolean inJava) {
+        if (inJava) {
             return Primitive.of(SqlType.STRING, "coalesce(extended_group($1, $2, $3), " + absent + ")", arguments);
         }
         boolean quick = arguments.get(2).constant() instanceof BigDecimal group

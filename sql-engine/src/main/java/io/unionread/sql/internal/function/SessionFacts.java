@@ -31,4 +31,10 @@ public interface SessionFacts {
 
     /** The language of the names of days and months. */
     Locale timeNames();
+
+    /** The mode of a cipher whose call names none. Empty for the cipher's own default. */
+    String encryptionMode();
+
+    /** Whether a pattern that is no constant may have what RE2 lacks. */
+    boolean extendedPatterns();
 }

@@ -65,7 +65,7 @@ final class TextFunctions {
             case "percents" -> format("format_percents", arguments.get(0), arguments.subList(1, arguments.size()));
             case "partition" -> partitionName(arguments);
             case "gbk" -> gbk(arguments.get(0), Constants.text(arguments.get(1), "The character set"));
-            default -> PatternFunctions.call(operation, arguments);
+            default -> throw new IllegalStateException(operation);
         };
     }
 

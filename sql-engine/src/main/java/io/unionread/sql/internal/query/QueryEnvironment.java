@@ -212,6 +212,16 @@ final class QueryEnvironment implements Environment {
     }
 
     @Override
+    public String encryptionMode() {
+        return variables.encryptionMode();
+    }
+
+    @Override
+    public boolean extendedPatterns() {
+        return variables.extendedPatterns();
+    }
+
+    @Override
     public Locale timeNames() {
         return variables.timeNames();
     }

@@ -42,6 +42,9 @@ final class KnownVariables {
     static final Variable TIME_ZONE =
             new Variable("time_zone", Type.TEXT, ZoneId.systemDefault().getId(), KnownVariables::zone);
     static final Variable TIME_NAMES = new Variable("lc_time_names", Type.TEXT, "en_US", KnownVariables::locale);
+    static final Variable ENCRYPTION_MODE =
+            new Variable("block_encryption_mode", Type.TEXT, "", KnownVariables::encryptionMode);
+    static final Variable EXTENDED_PATTERNS = flag("enable_extended_regex", false);
     static final Variable WORKLOAD_GROUP = text("workload_group", "");
     static final Variable QUERY_TIMEOUT = number("query_timeout", 900, 0, Integer.MAX_VALUE);
     static final Variable INSERT_TIMEOUT = number("insert_timeout", 14_400, 0, Integer.MAX_VALUE);
@@ -74,7 +77,7 @@ final class KnownVariables {
     static final SortedMap<String, Variable> ALL = new TreeMap<>();
 
     static {
-        Stream.of(honoured(), forMySqlClients(), dorisTuning(), dorisSemantics())
+        Stream.of(honoured(), forMySqlClients(), dorisTuning(), dorisPlanning(), dorisSemantics())
                 .flatMap(List::stream)
                 .forEach(variable -> ALL.put(variable.name(), variable));
     }
@@ -103,6 +106,8 @@ final class KnownVariables {
                 SEARCH_EFFORT,
                 TIME_ZONE,
                 TIME_NAMES,
+                ENCRYPTION_MODE,
+                EXTENDED_PATTERNS,
                 WORKLOAD_GROUP,
                 QUERY_TIMEOUT,
                 INSERT_TIMEOUT,
@@ -216,6 +221,45 @@ final class KnownVariables {
                 text("sql_dialect", "doris").fixed());
     }
 
+    /** These steer the planner and the operators of Doris, and likewise do nothing. */
+    private static List<Variable> dorisPlanning() {
+        return List.of(
+                number("agg_phase", 0, 0, 4),
+                number("be_number_for_test", -1, -1, Integer.MAX_VALUE),
+                flag("debug_skip_fold_constant", false),
+                text("detail_shape_nodes", ""),
+                flag("disable_colocate_plan", false),
+                text("disable_nereids_expression_rules", ""),
+                flag("disable_streaming_preaggregations", false),
+                flag("enable_agg_spill", false),
+                flag("enable_bucket_shuffle_join", true),
+                flag("enable_common_expr_pushdown", true),
+                flag("enable_condition_cache", true),
+                flag("enable_cte_materialize", true),
+                flag("enable_fold_constant_by_be", false),
+                flag("enable_force_spill", false),
+                flag("enable_function_pushdown", false),
+                flag("enable_inverted_index_query", true),
+                flag("enable_join_spill", false),
+                flag("enable_local_shuffle", true),
+                flag("enable_nereids_distribute_planner", true),
+                flag("enable_nereids_dml", true),
+                flag("enable_nereids_timeout", true),
+                flag("enable_page_cache", true),
+                flag("enable_parallel_result_sink", true),
+                flag("enable_parallel_scan", true),
+                flag("enable_runtime_filter_prune", true),
+                flag("enable_sort_spill", false),
+                flag("enable_two_phase_read_opt", true),
+                flag("forbid_unknown_col_stats", false),
+                text("ignore_shape_nodes", ""),
+                flag("ignore_storage_data_distribution", true),
+                number("runtime_filter_wait_time_ms", 1000),
+                flag("short_circuit_evaluation", false),
+                number("topn_lazy_materialization_threshold", 1024, -1, Integer.MAX_VALUE),
+                number("topn_opt_limit_threshold", 1024));
+    }
+
     /** Text always travels as UTF-8. The empty value, which SET ... = NULL gives, means "as stored". */
     private static Variable characterSet(String name) {
         return new Variable(name, Type.TEXT, "utf8mb4", value -> {
@@ -248,6 +292,15 @@ final class KnownVariables {
             }
         }
         return String.join(",", modes);
+    }
+
+    private static String encryptionMode(String value) {
+        String mode = value.strip().toUpperCase(Locale.ROOT);
+        if (!mode.matches(
+                "(AES_(128|192|256)_(ECB|CBC|CFB(1|8|128)?|OFB|CTR|GCM)|SM4_128_(ECB|CBC|CFB128|OFB|CTR))?")) {
+            throw badValue("block_encryption_mode", value, "a mode such as 'AES_256_CBC' or 'SM4_128_CTR', or ''");
+        }
+        return mode;
     }
 
     private static String locale(String value) {

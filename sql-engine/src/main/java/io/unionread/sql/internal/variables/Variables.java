@@ -117,7 +117,7 @@ public record Variables(Map<String, String> changed) {
         return isOn(KnownVariables.VIEW_REWRITE);
     }
 
-    /** The settings that decide which rows a query gives. Days and months have their English names. */
+    /** The settings that decide which rows a query gives. The others among them have their defaults. */
     public static Map<String, String> settings(String zone, String readMode) {
         return Map.of(
                 KnownVariables.TIME_ZONE.name(),
@@ -125,7 +125,9 @@ public record Variables(Map<String, String> changed) {
                 KnownVariables.READ_MODE.name(),
                 readMode,
                 KnownVariables.TIME_NAMES.name(),
-                KnownVariables.TIME_NAMES.defaultValue());
+                KnownVariables.TIME_NAMES.defaultValue(),
+                KnownVariables.ENCRYPTION_MODE.name(),
+                KnownVariables.ENCRYPTION_MODE.defaultValue());
     }
 
     public Variables with(Map<String, String> values) {
@@ -151,6 +153,15 @@ public record Variables(Map<String, String> changed) {
     /** The language of the names of days and months. */
     public Locale timeNames() {
         return Locale.forLanguageTag(text(KnownVariables.TIME_NAMES).replace('_', '-'));
+    }
+
+    /** Empty for each cipher's own default. */
+    public String encryptionMode() {
+        return text(KnownVariables.ENCRYPTION_MODE);
+    }
+
+    public boolean extendedPatterns() {
+        return isOn(KnownVariables.EXTENDED_PATTERNS);
     }
 
     /** The most rows that a query without LIMIT returns. */

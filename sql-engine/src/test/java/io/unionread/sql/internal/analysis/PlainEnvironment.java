@@ -125,6 +125,16 @@ public final class PlainEnvironment implements Environment {
     }
 
     @Override
+    public String encryptionMode() {
+        return "";
+    }
+
+    @Override
+    public boolean extendedPatterns() {
+        return false;
+    }
+
+    @Override
     public Locale timeNames() {
         return Locale.US;
     }
