@@ -170,6 +170,16 @@ class TableChangesTest {
         sql.assertFails("INSERT INTO many (i) VALUES " + "(1), ".repeat(50) + "('x')", ErrorKind.EXECUTION, "column i");
     }
 
+    @Test
+    void aFiniteNumberIsNeverStoredAsInfinity() {
+        sql.run("CREATE TABLE wide (f FLOAT, x DOUBLE)", "INSERT INTO wide VALUES ('-Infinity', 'inf')");
+
+        for (String row : List.of("(1e300, 0)", "('1e300', 0)", "(0, '1e999')")) {
+            sql.assertFails("INSERT INTO wide VALUES " + row, ErrorKind.EXECUTION, "does not fit column");
+        }
+        assertThat(sql.rows("SELECT * FROM wide")).containsExactly("-Infinity|Infinity");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 20})
     void aValueIsStoredWhateverTheTypesInOtherRows(int copies) {

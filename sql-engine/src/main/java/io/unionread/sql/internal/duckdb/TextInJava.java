@@ -52,7 +52,6 @@ final class TextInJava {
         NumbersInJava.register(duckDb);
         BytesInJava.register(duckDb);
         IpAddresses.register(duckDb);
-        ShapesInJava.register(duckDb);
         add(duckDb, "full_lower", "tt", a -> text(a[0]).toLowerCase(Locale.ROOT));
         add(duckDb, "full_upper", "tt", a -> text(a[0]).toUpperCase(Locale.ROOT));
         add(duckDb, "initcap", "tt", a -> initcap(text(a[0])));

@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 /** Every function that a query may call, read once from the tables beside this class. */
 public final class FunctionTable {
     private static final String VOLATILE = "volatile ";
-    private static final List<String> CHAPTERS = List.of(
-            "scalar", "math", "strings", "dates", "nested", "json", "shapes", "sketches", "aggregate", "window");
+    private static final List<String> CHAPTERS =
+            List.of("scalar", "math", "strings", "dates", "nested", "json", "sketches", "aggregate", "window");
     private static final Map<String, List<Signature>> SIGNATURES = load();
 
     private FunctionTable() {}

@@ -1,5 +1,6 @@
 package io.unionread.sql.internal.function;
 
+import io.unionread.sql.internal.json.Documents;
 import io.unionread.sql.internal.operator.Casts;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.Types;
@@ -20,7 +21,7 @@ final class Literals {
         List<Expression> adapted = arguments.stream()
                 .map(argument -> argument.constant() instanceof String text ? read(text, others, casts) : argument)
                 .toList();
-        return others.is(Kind.JSON) || adapted.stream().noneMatch(Literals::isString) ? adapted : arguments;
+        return adapted.stream().noneMatch(Literals::isString) ? adapted : arguments;
     }
 
     private static boolean isString(Expression argument) {
@@ -37,6 +38,6 @@ final class Literals {
         } else if (type.isDated() && Constants.spelledDate(literal) != null) {
             return type.is(Kind.TIMESTAMPTZ) ? casts.implicit(literal, type) : casts.dated(literal);
         }
-        return type.is(Kind.JSON) ? casts.implicit(literal, type) : literal;
+        return type.is(Kind.JSON) && Documents.canonical(text) != null ? casts.implicit(literal, type) : literal;
     }
 }

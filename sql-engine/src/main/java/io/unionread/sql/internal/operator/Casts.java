@@ -90,13 +90,20 @@ public final class Casts {
                 type,
                 "CASE WHEN $1 IS NOT NULL AND ($2 IS NULL"
                         + (bounded ? " OR " + length + " > " + type.precision() : "")
-                        + (type.is(Kind.FLOAT) && leaf.type().is(Kind.DOUBLE) ? " OR isinf($2) <> isinf($1)" : "")
+                        + overflows(leaf.type(), type)
                         + ") THEN error(concat('The value ''', left(CAST($4 AS VARCHAR), 80), $3)) ELSE $2 END",
                 leaf,
                 result,
                 Constants.of("' does not fit column " + column.name() + " of type " + column.type()
                         + ". Correct the value or widen the column."),
                 leaf.type().isFloating() ? text.of(leaf) : leaf);
+    }
+
+    /** A further condition, if a finite value can become infinite. */
+    private static String overflows(SqlType from, SqlType to) {
+        return to.isFloating() && from.isText()
+                ? " OR (isinf($2) AND $1 NOT ILIKE '%inf%')"
+                : to.is(Kind.FLOAT) && from.is(Kind.DOUBLE) ? " OR isinf($2) <> isinf($1)" : "";
     }
 
     private static Expression cast(Expression value, SqlType to, BiFunction<Expression, SqlType, Expression> leaf) {
