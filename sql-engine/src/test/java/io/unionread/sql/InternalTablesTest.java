@@ -53,7 +53,8 @@ class InternalTablesTest {
                 CREATE TABLE `models` (
                   `id` int NOT NULL COMMENT "model's id",
                   `name` varchar(8) NULL DEFAULT "none",
-                  `price` decimal(6,2) NULL DEFAULT '1.5'
+                  `price` decimal(6,2) NULL DEFAULT '1.5',
+                  INDEX `by_name` (`name`) USING INVERTED PROPERTIES("parser" = "english") COMMENT "words"
                 ) ENGINE=OLAP
                 DUPLICATE KEY(`id`)
                 COMMENT "车型";""");

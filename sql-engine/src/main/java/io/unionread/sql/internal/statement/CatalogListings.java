@@ -13,7 +13,6 @@ import io.unionread.sql.internal.catalog.SqlCatalog;
 import io.unionread.sql.internal.catalog.TableInfo;
 import io.unionread.sql.internal.catalog.TableInfo.ColumnInfo;
 import io.unionread.sql.internal.command.Show;
-import io.unionread.sql.internal.indexes.IndexedTable;
 import io.unionread.sql.internal.indexes.Indexes;
 import io.unionread.sql.internal.session.QualifiedDatabase;
 import io.unionread.sql.internal.session.QualifiedTable;
@@ -153,7 +152,7 @@ public final class CatalogListings {
         return show.full() ? listing : listing.select("Field, Type, Null, Key, Default, Extra");
     }
 
-    Listing createTable(RunningStatement statement, Show show, Indexes indexes) {
+    Listing createTable(RunningStatement statement, Show show, IndexHandler indexes) {
         TableInfo table = table(statement, show);
         String name = table.name().table();
         if (table.engine().equals(InternalCatalog.MATERIALIZED_ENGINE)) {
@@ -171,15 +170,7 @@ public final class CatalogListings {
                     ErrorKind.INVALID_ARGUMENT,
                     "%s is not a materialized view. Use SHOW CREATE TABLE.".formatted(table.name()));
         }
-        String sql = DorisSql.create(
-                table,
-                table.viewSql() == null && table.engine().equals(InternalCatalog.ENGINE)
-                        ? indexes.of(IndexedTable.internal(statement
-                                .catalogs()
-                                .internal()
-                                .stored(table.name())
-                                .id()))
-                        : List.of());
+        String sql = DorisSql.create(table, indexes.ofInternal(statement, table));
         return table.viewSql() == null
                 ? Listing.of("Table, Create Table").add(name, sql)
                 : Listing.of("View, Create View, character_set_client, collation_connection")

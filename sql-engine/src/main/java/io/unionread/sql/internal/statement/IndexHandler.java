@@ -9,6 +9,7 @@ import io.unionread.sql.internal.catalog.DorisSql;
 import io.unionread.sql.internal.catalog.InternalCatalog;
 import io.unionread.sql.internal.catalog.Listing;
 import io.unionread.sql.internal.catalog.TableDesign;
+import io.unionread.sql.internal.catalog.TableInfo;
 import io.unionread.sql.internal.command.IndexCommand;
 import io.unionread.sql.internal.execution.CatalogTable;
 import io.unionread.sql.internal.execution.Source;
@@ -145,6 +146,29 @@ public final class IndexHandler {
                 statement.warn("Index '%s' is left out. %s".formatted(create.name(), e.getMessage()));
             }
         }
+    }
+
+    /** Those of an internal table, on the columns that the user may see. */
+    List<IndexDefinition> ofInternal(RunningStatement statement, TableInfo table) {
+        if (table.viewSql() != null || !table.engine().equals(InternalCatalog.ENGINE)) {
+            return List.of();
+        }
+        String id = statement.catalogs().internal().stored(table.name()).id();
+        return indexes.of(IndexedTable.internal(id)).stream()
+                .filter(index -> table.columns().stream()
+                        .anyMatch(column -> column.name().equals(index.column())))
+                .toList();
+    }
+
+    static IndexCommand.Create like(IndexDefinition index) {
+        return new IndexCommand.Create(
+                List.of(),
+                index.name(),
+                false,
+                List.of(index.column()),
+                index.type().name(),
+                index.properties(),
+                index.comment());
     }
 
     /** Moves the indexes of an internal table to the one that an ALTER TABLE has made of it. */

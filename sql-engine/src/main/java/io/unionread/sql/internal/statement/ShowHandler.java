@@ -65,7 +65,7 @@ public final class ShowHandler {
             case TABLE_STATUS -> catalogs.tableStatus(statement, show);
             case COLUMNS -> catalogs.columns(statement, show);
             case DESCRIPTION -> catalogs.description(statement, show);
-            case CREATE_TABLE, CREATE_MATERIALIZED_VIEW -> catalogs.createTable(statement, show, indexes.indexes());
+            case CREATE_TABLE, CREATE_MATERIALIZED_VIEW -> catalogs.createTable(statement, show, indexes);
             case PARTITIONS -> catalogs.partitions(statement, show);
             case INDEX -> indexes.addTo(catalogs.index(statement, show), statement, show.name());
             case INDEX_BUILDS -> indexes.builds(statement, show.name());

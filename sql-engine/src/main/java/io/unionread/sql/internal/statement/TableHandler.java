@@ -127,7 +127,14 @@ public final class TableHandler {
             QualifiedTable model = statement.session().tableName(create.model());
             TableInfo info = statement.interruptibly(
                     () -> statement.catalog(model.catalog()).table(model.table()));
-            create(statement, TableDesign.like(name, info), create.ifNotExists());
+            StoredTable table = TableDesign.like(name, info);
+            create(statement, table, create.ifNotExists());
+            indexes.createWith(
+                    statement,
+                    table,
+                    indexes.ofInternal(statement, info).stream()
+                            .map(IndexHandler::like)
+                            .toList());
         } else if (command instanceof TableCommand.CreateView create) {
             createView(statement, name, create);
         } else if (command instanceof TableCommand.CreateMaterializedView create) {
