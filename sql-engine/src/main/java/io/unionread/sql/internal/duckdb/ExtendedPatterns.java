@@ -20,6 +20,9 @@ final class ExtendedPatterns {
     /** Backtracking can take exponential time, and a cancel does not reach it. */
     private static final int MAX_READS = 100_000_000;
 
+    /** A text gets so many, and 16 for each pair of its characters. */
+    private static final int LEAST_READS = 1_000_000;
+
     /** Quoted text, an escape, or a class of characters, whose groups are its start and its members. */
     private static final Pattern PART = Pattern.compile(
             "\\\\Q.*?(?:\\\\E|\\z)|\\\\.|(\\[\\^?)(]?(?:\\[:\\^?\\w++:]|\\\\.|[^]])*+)", Pattern.DOTALL);
@@ -101,15 +104,16 @@ final class ExtendedPatterns {
     /** Text that counts how often the matcher reads it. */
     private static final class MeteredText implements CharSequence {
         private final String text;
-        private int reads;
+        private long readsLeft;
 
         MeteredText(String text) {
             this.text = text;
+            this.readsLeft = (long) Math.min(MAX_READS, LEAST_READS + 16 * Math.pow(text.length(), 2));
         }
 
         @Override
         public char charAt(int index) {
-            if (++reads > MAX_READS) {
+            if (--readsLeft < 0) {
                 throw tooHard();
             }
             return text.charAt(index);
