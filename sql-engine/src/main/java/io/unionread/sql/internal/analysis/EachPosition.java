@@ -1,7 +1,6 @@
 package io.unionread.sql.internal.analysis;
 
 import io.unionread.sql.internal.function.FunctionTable;
-import io.unionread.sql.internal.function.Signature;
 import io.unionread.sql.internal.operator.NestedCasts;
 import io.unionread.sql.internal.plan.AggregateCall;
 import io.unionread.sql.internal.plan.Call;
@@ -33,9 +32,7 @@ record EachPosition(Analysis analysis, String aggregate) {
     /** Null if this is not the name of such a call. */
     static @Nullable EachPosition of(Analysis analysis, String name) {
         String aggregate = name.endsWith(ENDING) ? name.substring(0, name.length() - ENDING.length()) : "";
-        return FunctionTable.names().contains(aggregate)
-                        && FunctionTable.role(aggregate) == Signature.Role.AGGREGATE
-                        && !aggregate.startsWith("grouping")
+        return FunctionTable.isAggregate(aggregate) && !aggregate.startsWith("grouping")
                 ? new EachPosition(analysis, aggregate)
                 : null;
     }

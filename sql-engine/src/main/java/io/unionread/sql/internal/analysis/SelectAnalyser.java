@@ -7,7 +7,6 @@ import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
 import io.unionread.planner.ErrorKind;
 import io.unionread.sql.internal.function.FunctionTable;
-import io.unionread.sql.internal.function.Signature;
 import io.unionread.sql.internal.operator.Comparisons;
 import io.unionread.sql.internal.operator.Constants;
 import io.unionread.sql.internal.operator.Types;
@@ -379,8 +378,7 @@ final class SelectAnalyser {
                 Traverser.forTree(SelectAnalyser::operands).breadthFirst(key),
                 expr -> expr instanceof Expr.Call call
                         && call.modifiers().window() == null
-                        && FunctionTable.names().contains(call.name())
-                        && FunctionTable.role(call.name()) == Signature.Role.AGGREGATE);
+                        && FunctionTable.isAggregate(call.name()));
     }
 
     private static Iterable<Expr> operands(Expr expr) {

@@ -20,7 +20,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** AES and SM4, with the keys, initial vectors and modes that Doris gives them. */
-final class Ciphers {
+public final class Ciphers {
     static final int BLOCK = 16;
 
     private static final int GCM_VECTOR = 12;
@@ -40,6 +40,12 @@ final class Ciphers {
                     "Use SM4_128_ with ECB, CBC, CFB128, OFB or CTR."));
 
     private Ciphers() {}
+
+    /** Whether either cipher has a mode of this name, in upper case. */
+    public static boolean isMode(String name) {
+        return MODES.values().stream()
+                .anyMatch(modes -> modes.names().matcher(name).matches());
+    }
 
     /**
      * @param cipher aes or sm4

@@ -44,6 +44,11 @@ public final class FunctionTable {
         return overloads(name).get(0).role();
     }
 
+    /** False for an unknown name. */
+    public static boolean isAggregate(String name) {
+        return SIGNATURES.containsKey(name) && role(name) == Signature.Role.AGGREGATE;
+    }
+
     /** The first of the overloads that suit the most arguments. */
     static Signature choose(String name, List<Expression> arguments) {
         Signature best = null;

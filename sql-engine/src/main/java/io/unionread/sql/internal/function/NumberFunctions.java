@@ -21,6 +21,12 @@ final class NumberFunctions {
     private static final List<Kind> INTEGERS =
             List.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT, Kind.LARGEINT);
 
+    /** In radians, between two pairs of a longitude and a latitude. NULL if one is out of range. */
+    private static final String SPHERE_ANGLE =
+            "CASE WHEN abs($1) <= 180 AND abs($3) <= 180 AND abs($2) <= 90 AND abs($4) <= 90"
+                    + " THEN 2 * asin(least(1, sqrt(pow(sin(radians($4 - $2) / 2), 2)"
+                    + " + cos(radians($2)) * cos(radians($4)) * pow(sin(radians($3 - $1) / 2), 2)))) END";
+
     private final Casts casts;
 
     NumberFunctions(Casts casts) {
@@ -52,6 +58,8 @@ final class NumberFunctions {
                         arguments);
             case "commas" -> commas(first, arguments.size() > 1 ? arguments.get(1) : Constants.of(2));
             case "uniform" -> uniform(arguments);
+            case "sphere_degrees" -> Primitive.of(SqlType.DOUBLE, "degrees(" + SPHERE_ANGLE + ")", arguments);
+            case "sphere_metres" -> Primitive.of(SqlType.DOUBLE, "6371010 * " + SPHERE_ANGLE, arguments);
             case "~" -> arithmetic.complement(first);
             case "%", "&", "|", "^" -> arithmetic.binary(operation, first, arguments.get(1));
             case "fmod" -> {

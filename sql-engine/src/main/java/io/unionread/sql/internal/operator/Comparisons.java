@@ -66,7 +66,7 @@ public final class Comparisons {
      */
     public static Expression sortKey(Expression value, boolean nullIsLeast) {
         SqlType type = Types.ordered(value).type();
-        return nullIsLeast && (type.is(Kind.ARRAY) || type.is(Kind.STRUCT) || type.is(Kind.MAP))
+        return nullIsLeast && type.isNested()
                 ? Call.define("nulls_first", List.of(value), of -> nullsFirst(of.get(0)))
                 : DateCasts.measured(value);
     }
@@ -74,10 +74,7 @@ public final class Comparisons {
     /** A value that DuckDB orders as Doris does this one. In DuckDB, a NULL element or field is the greatest. */
     private static Expression nullsFirst(Expression value) {
         if (value.type().is(Kind.MAP)) {
-            SqlType entry = SqlType.struct(List.of(
-                    new SqlColumn("key", value.type().child(0)),
-                    new SqlColumn("value", value.type().child(1))));
-            return nullsFirst(Primitive.of(SqlType.array(entry), "map_entries($1)", value));
+            return nullsFirst(NestedCasts.entries(value));
         } else if (value.type().is(Kind.ARRAY)) {
             return NestedCasts.transform(value, element -> flagged(List.of(element)));
         } else if (!value.type().is(Kind.STRUCT)) {
@@ -157,11 +154,9 @@ public final class Comparisons {
             exact = exactly(number, type);
         } else if (spelled.constant() instanceof Number number
                 && type.is(Kind.FLOAT)
-                && value.type().isText()) {
+                && (value.type().isText() || number.floatValue() == number.doubleValue())) {
             // So '1.2' finds the FLOAT 1.2, which the number 1.2 does not.
             exact = Constants.floating(number.doubleValue(), type);
-        } else if (spelled.constant() instanceof Number number && type.is(Kind.FLOAT)) {
-            exact = number.floatValue() == number.doubleValue() ? Constants.floating(number.doubleValue(), type) : null;
         }
         return exact == null ? spelled : exact;
     }

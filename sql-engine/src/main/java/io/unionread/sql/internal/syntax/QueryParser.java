@@ -6,13 +6,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses queries: WITH, set operations, SELECT and its clauses. */
 final class QueryParser {
-    private static final List<String> CONTINUATIONS =
-            List.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT");
     private static final List<String> SET_OPERATORS = List.of("UNION", "INTERSECT", "EXCEPT", "MINUS");
+    private static final List<String> CONTINUATIONS =
+            Stream.concat(SET_OPERATORS.stream(), Stream.of("ORDER", "LIMIT")).toList();
     private static final List<String> OPERAND_STARTS = List.of("ALL", "DISTINCT", "SELECT", "VALUES", "(");
 
     private final Tokens in;

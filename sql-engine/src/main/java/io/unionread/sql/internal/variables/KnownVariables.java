@@ -11,6 +11,7 @@ import com.google.common.base.Splitter;
 import io.unionread.planner.ErrorKind;
 import io.unionread.planner.ReadMode;
 import io.unionread.planner.UnionReadException;
+import io.unionread.sql.internal.duckdb.Ciphers;
 import io.unionread.sql.internal.variables.Variable.Type;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -26,6 +27,8 @@ import java.util.stream.Stream;
 
 /** Every system variable there is. */
 final class KnownVariables {
+    private static final String ENGLISH = "en_US";
+
     static final Variable READ_MODE = new Variable(
             "fluss_union_read_mode",
             Type.TEXT,
@@ -41,7 +44,7 @@ final class KnownVariables {
     static final Variable SEARCH_EFFORT = number("hnsw_ef_search", 64, 1, 100_000);
     static final Variable TIME_ZONE =
             new Variable("time_zone", Type.TEXT, ZoneId.systemDefault().getId(), KnownVariables::zone);
-    static final Variable TIME_NAMES = new Variable("lc_time_names", Type.TEXT, "en_US", KnownVariables::locale);
+    static final Variable TIME_NAMES = new Variable("lc_time_names", Type.TEXT, ENGLISH, KnownVariables::locale);
     static final Variable ENCRYPTION_MODE =
             new Variable("block_encryption_mode", Type.TEXT, "", KnownVariables::encryptionMode);
     static final Variable EXTENDED_PATTERNS = flag("enable_extended_regex", false);
@@ -296,14 +299,17 @@ final class KnownVariables {
 
     private static String encryptionMode(String value) {
         String mode = value.strip().toUpperCase(Locale.ROOT);
-        if (!mode.matches(
-                "(AES_(128|192|256)_(ECB|CBC|CFB(1|8|128)?|OFB|CTR|GCM)|SM4_128_(ECB|CBC|CFB128|OFB|CTR))?")) {
+        if (!mode.isEmpty() && !Ciphers.isMode(mode)) {
             throw badValue("block_encryption_mode", value, "a mode such as 'AES_256_CBC' or 'SM4_128_CTR', or ''");
         }
         return mode;
     }
 
     private static String locale(String value) {
+        if (value.equals(ENGLISH)) {
+            // Each use of a materialised view sets it, and listing the JDK's locales is slow.
+            return value;
+        }
         String tag = value.strip().replace('_', '-');
         return Stream.of(Locale.getAvailableLocales())
                 .filter(locale -> !locale.getCountry().isEmpty())
